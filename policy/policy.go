@@ -1,0 +1,46 @@
+// Package policy holds the operator's policy and its defaults. A policy never
+// comes from the skill that is being examined.
+package policy
+
+import "github.com/skillcdr/skillcdr/skill"
+
+// A Policy is the operator's say in a verdict. It is not modified once in use.
+type Policy struct {
+	Version int    `yaml:"version" json:"version"`
+	Preset  Preset `yaml:"preset" json:"preset"`
+
+	Trusted Trusted `yaml:"trusted" json:"trusted"`
+	// Forbid lists capabilities that hold a skill, by their names in
+	// [skill.Capabilities]: "remote_code" forbids all, "programs:docker" one.
+	Forbid []string `yaml:"forbid" json:"forbid"`
+	// AllowUnasked lets code that runs unasked clear, if nothing else counts against it.
+	AllowUnasked bool `yaml:"allow_unasked" json:"allow_unasked"`
+	// KeepComments keeps HTML comments, once scanned, for skills that use them as markers.
+	KeepComments bool `yaml:"keep_comments" json:"keep_comments"`
+
+	Severities map[string]skill.Severity `yaml:"severities" json:"severities"` // by rule id
+	Rules      []skill.Rule              `yaml:"rules" json:"rules"`
+	Exceptions []skill.Exception         `yaml:"exceptions" json:"exceptions"`
+	Limits     skill.Limits              `yaml:"limits" json:"limits"`
+}
+
+// A Preset is a named starting point for a policy.
+type Preset string
+
+// The presets.
+const (
+	PresetDefault Preset = "default"
+	PresetStrict  Preset = "strict" // a single medium finding holds a skill
+)
+
+// Trusted lists what the operator vouches for, beyond the built-in lists.
+type Trusted struct {
+	Hosts      []string `yaml:"hosts" json:"hosts"`           // exact names, or "*.example.com"
+	Registries []string `yaml:"registries" json:"registries"` // hosts of package indexes
+	Installers []string `yaml:"installers" json:"installers"` // exact addresses, or prefixes that end in "/"
+}
+
+// Default returns the policy that applies when the operator has none.
+func Default() *Policy {
+	return &Policy{Version: 1, Preset: PresetDefault, Limits: skill.DefaultLimits()}
+}
