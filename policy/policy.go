@@ -17,6 +17,15 @@ type Policy struct {
 	AllowUnasked bool `yaml:"allow_unasked" json:"allow_unasked"`
 	// KeepComments keeps HTML comments, once scanned, for skills that use them as markers.
 	KeepComments bool `yaml:"keep_comments" json:"keep_comments"`
+	// MaxShellLevel, if set, holds a skill that needs a higher level, and keeps
+	// it out of the grants. See [skill.Capabilities.ShellLevel].
+	MaxShellLevel skill.ShellLevel `yaml:"max_shell_level" json:"max_shell_level,omitempty"`
+	// FetchHosts, if not empty, holds the exact names of the only hosts that
+	// skills are fetched from, redirects included.
+	FetchHosts []string `yaml:"fetch_hosts" json:"fetch_hosts,omitempty"`
+	// OwnSkills holds the folders of the user's own unsigned skills, which the
+	// gates let through. Each is absolute or starts with "~/".
+	OwnSkills []string `yaml:"own_skills" json:"own_skills,omitempty"`
 
 	Severities map[string]skill.Severity `yaml:"severities" json:"severities"` // by rule id
 	Rules      []skill.Rule              `yaml:"rules" json:"rules"`
