@@ -1,0 +1,103 @@
+// Package patterns is the catalogue: every rule that any stage can report.
+//
+// The rules are data, one YAML list of [skill.Rule] for each topic under rules/.
+// A rule's pattern is a regular expression in Go's syntax, plus lookahead and
+// lookbehind; package match says what text it meets.
+package patterns
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/skillcdr/skillcdr/skill"
+)
+
+//go:embed rules/*.yaml
+var embedded embed.FS
+
+// A Catalogue is a set of rules with distinct ids. It is safe for concurrent use.
+type Catalogue struct {
+	rules   []skill.Rule
+	index   map[string]int
+	version string
+}
+
+// Load returns the built-in rules followed by extra, the operator's own.
+// It fails if one of those is invalid or takes an id that is in use.
+func Load(extra []skill.Rule) (*Catalogue, error) {
+	return load(embedded, extra)
+}
+
+// Rules returns every rule, in a fixed order. The caller must not change them.
+func (c *Catalogue) Rules() []skill.Rule { return c.rules }
+
+// Rule returns the rule with the given id.
+func (c *Catalogue) Rule(id string) (*skill.Rule, bool) {
+	i, ok := c.index[id]
+	if !ok {
+		return nil, false
+	}
+	return &c.rules[i], true
+}
+
+// Version identifies the rules: it changes whenever one of them does.
+func (c *Catalogue) Version() string { return c.version }
+
+func load(fsys fs.FS, extra []skill.Rule) (*Catalogue, error) {
+	files, err := fs.Glob(fsys, "rules/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	c := &Catalogue{index: make(map[string]int, 512)}
+	version := sha256.New()
+	for _, file := range files {
+		source, err := fs.ReadFile(fsys, file)
+		if err != nil {
+			return nil, err
+		}
+		rules, err := parse(source)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		c.rules = append(c.rules, rules...)
+		version.Write(source)
+	}
+	if err := validateAll(extra); err != nil {
+		return nil, err
+	}
+	if len(extra) > 0 {
+		c.rules = append(c.rules, extra...)
+		if err := json.NewEncoder(version).Encode(extra); err != nil {
+			return nil, err
+		}
+	}
+	for i := range c.rules {
+		id := c.rules[i].ID
+		if _, taken := c.index[id]; taken {
+			return nil, fmt.Errorf("rule %q: another rule has this id", id)
+		}
+		c.index[id] = i
+	}
+	c.version = hex.EncodeToString(version.Sum(nil)[:8])
+	return c, nil
+}
+
+// parse reads and validates one file of rules.
+func parse(source []byte) ([]skill.Rule, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(source))
+	decoder.KnownFields(true)
+	var rules []skill.Rule
+	if err := decoder.Decode(&rules); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return rules, validateAll(rules)
+}
