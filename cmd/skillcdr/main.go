@@ -1,0 +1,70 @@
+// Skillcdr vets AI agent skills: it reads a skill into quarantine, works out
+// what it does, and delivers a rebuilt copy with a signed clearance, or holds
+// the skill and says why. Run "skillcdr help" for the commands.
+//
+// A command turns flags into a library call and prints the answer. Results go
+// to standard output; progress and errors go to standard error.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends a command that is slow to notice the first.
+	context.AfterFunc(ctx, stop)
+
+	return exitCode(os.Stderr, rootCommand().ExecuteContext(ctx))
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "skillcdr",
+		Short: "Vet AI agent skills, and deliver only what was understood",
+		Long: `skillcdr reads an agent skill into quarantine, works out what it does, and
+delivers a rebuilt copy with a signed clearance, or holds it and says why.
+
+Exit codes: 0, everything cleared or verified; 1, something was held, rejected
+or failed verification; 2, the command could not do its work.`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("skillcdr {{.Version}}\n")
+	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(
+		policyCommand(),
+	)
+	return root
+}
+
+// group returns a command that only holds others. Unlike cobra's default, it
+// fails on a subcommand that it does not know.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   name,
+		Short: short,
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// version returns the module version that the go command stamped into the binary.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

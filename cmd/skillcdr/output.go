@@ -1,0 +1,69 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/skillcdr/skillcdr/internal/report"
+)
+
+// reportFlags are the flags of every command that prints results.
+type reportFlags struct {
+	format report.Format
+	files  []string // each FORMAT=FILE
+}
+
+func (f *reportFlags) register(cmd *cobra.Command) {
+	f.format = report.Text
+	registerChoice(cmd, &f.format, "format", "what to print", report.Formats()...)
+	cmd.Flags().StringArrayVar(&f.files, "report", nil, "also write a report, as `FORMAT=FILE`; may be repeated")
+}
+
+// write calls produce, which adds results to the reports that the flags ask
+// for, and returns their summary. The reports are finished even if produce
+// fails, and then say so.
+func (f *reportFlags) write(cmd *cobra.Command, o report.Options, produce func(*report.Run) error) (_ report.Summary, err error) {
+	o.Version = version()
+	run := new(report.Run)
+	for _, spec := range f.files {
+		name, path, _ := strings.Cut(spec, "=")
+		format := report.Format(name)
+		if path == "" || !slices.Contains(report.Formats(), format) {
+			return report.Summary{}, usageError(cmd, fmt.Errorf("--report %q is not FORMAT=FILE with a known format", spec))
+		}
+		file, createErr := os.Create(path)
+		if createErr != nil {
+			return report.Summary{}, createErr
+		}
+		defer func() { err = errors.Join(err, file.Close()) }()
+		run.To(format, file, o)
+	}
+	o.Color = wantsColor(cmd.OutOrStdout())
+	run.To(f.format, cmd.OutOrStdout(), o)
+
+	return run.Close(produce(run))
+}
+
+// outcome returns the error that gives a run of the whole pipeline its exit code.
+func outcome(s report.Summary) error {
+	switch {
+	case s.Failed > 0:
+		return errFailed
+	case s.Held+s.Rejected > 0:
+		return errStopped
+	}
+	return nil
+}
+
+// wantsColor follows https://no-color.org.
+func wantsColor(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
+}
