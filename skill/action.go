@@ -80,3 +80,9 @@ const (
 	PowerShell Language = "powershell"
 	Batch      Language = "batch"
 )
+
+// What an [Eval] runs when it is not source code.
+const (
+	Program      Language = "program"      // a binary or an installer
+	Instructions Language = "instructions" // words that the agent obeys
+)

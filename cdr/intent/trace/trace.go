@@ -71,11 +71,17 @@ func (c Cursor) Line(n int) Cursor {
 	return c
 }
 
+// From moves to the nth line, from which lines then count.
+func (c Cursor) From(n int) Cursor {
+	c = c.Line(n)
+	c.first = c.position.Line
+	return c
+}
+
 // In moves to the start of a passage of the current file, whose lines then
 // count from 1.
 func (c Cursor) In(p format.Passage) Cursor {
-	c = c.Line(p.Line)
-	c.first = c.position.Line
+	c = c.From(p.Line)
 	c.fixed = c.fixed || p.Via != ""
 	c.hidden = c.hidden || p.Hidden
 	if p.Unasked {
