@@ -1,8 +1,8 @@
 // Package patterns is the catalogue: every rule that any stage can report.
 //
 // The rules are data, one YAML list of [skill.Rule] for each topic under rules/.
-// A rule's pattern is a regular expression in Go's syntax, plus lookahead and
-// lookbehind; package match says what text it meets.
+// Each line of a rule's pattern is a regular expression in Go's syntax, plus
+// lookahead and lookbehind; package match says what text it meets.
 package patterns
 
 import (
@@ -71,11 +71,11 @@ func load(fsys fs.FS, extra []skill.Rule) (*Catalogue, error) {
 		c.rules = append(c.rules, rules...)
 		version.Write(source)
 	}
-	if err := validateAll(extra); err != nil {
-		return nil, err
-	}
 	if len(extra) > 0 {
 		c.rules = append(c.rules, extra...)
+		if err := prepare(c.rules[len(c.rules)-len(extra):]); err != nil {
+			return nil, err
+		}
 		if err := json.NewEncoder(version).Encode(extra); err != nil {
 			return nil, err
 		}
@@ -99,5 +99,5 @@ func parse(source []byte) ([]skill.Rule, error) {
 	if err := decoder.Decode(&rules); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	return rules, validateAll(rules)
+	return rules, prepare(rules)
 }

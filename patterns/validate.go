@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcdr/skillcdr/internal/prefilter"
 	"github.com/skillcdr/skillcdr/skill"
 )
 
@@ -20,11 +21,15 @@ func Categories() []skill.Category {
 	}
 }
 
-// validateAll reports the first fault of each invalid rule.
-func validateAll(rules []skill.Rule) error {
+// prepare analyses each rule's pattern, and reports the first fault of each invalid rule.
+func prepare(rules []skill.Rule) error {
 	var faults []error
 	for i := range rules {
-		if err := validate(&rules[i]); err != nil {
+		err := validate(&rules[i])
+		if err == nil && rules[i].Pattern != "" {
+			rules[i].Prepared, err = prefilter.Prepare(rules[i].Pattern)
+		}
+		if err != nil {
 			faults = append(faults, fmt.Errorf("rule %d (%q): %w", i+1, rules[i].ID, err))
 		}
 	}

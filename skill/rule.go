@@ -21,6 +21,10 @@ type Rule struct {
 	// under a line such as "-- run.sh --".
 	Match   []string `yaml:"match" json:"match"`
 	NoMatch []string `yaml:"no_match" json:"no_match"`
+
+	// Prepared is what the catalogue has worked out from Pattern ahead of time,
+	// to spare the matcher the work. It may be empty.
+	Prepared string `yaml:"-" json:"-"`
 }
 
 // A Category is the kind of harm that a rule looks for.
