@@ -63,15 +63,17 @@ func loadPolicy(path string) (*policy.Policy, error) {
 
 // pipelineFlags are the flags of every command that examines skills.
 type pipelineFlags struct {
-	policy string
-	jobs   int
-	date   time.Time
+	policy   string
+	baseline string
+	jobs     int
+	date     time.Time
 }
 
 func (f *pipelineFlags) register(cmd *cobra.Command) {
 	f.jobs = runtime.GOMAXPROCS(0)
 	f.date = time.Now().UTC()
 	registerPolicy(cmd, &f.policy)
+	cmd.Flags().StringVar(&f.baseline, "baseline", "", "apply the exceptions in `FILE` too")
 	cmd.Flags().VarP((*countValue)(&f.jobs), "jobs", "j", "examine `N` skills at once")
 	cmd.Flags().Var((*dateValue)(&f.date), "date", "judge the expiry of exceptions as on `YYYY-MM-DD`")
 }
@@ -80,6 +82,13 @@ func (f *pipelineFlags) pipeline() (*skillcdr.Pipeline, error) {
 	p, err := loadPolicy(f.policy)
 	if err != nil {
 		return nil, err
+	}
+	if f.baseline != "" {
+		baseline, err := policy.LoadBaseline(f.baseline)
+		if err != nil {
+			return nil, err
+		}
+		p = p.With(baseline)
 	}
 	return skillcdr.New(p)
 }
@@ -106,8 +115,14 @@ func (c *countValue) Set(s string) error {
 // A dateValue is a flag that takes a day, in UTC.
 type dateValue time.Time
 
-func (d *dateValue) Type() string   { return "date" }
-func (d *dateValue) String() string { return time.Time(*d).Format(time.DateOnly) }
+func (d *dateValue) Type() string { return "date" }
+
+func (d *dateValue) String() string {
+	if time.Time(*d).IsZero() {
+		return ""
+	}
+	return time.Time(*d).Format(time.DateOnly)
+}
 
 func (d *dateValue) Set(s string) error {
 	day, err := time.Parse(time.DateOnly, s)

@@ -43,7 +43,9 @@ or failed verification; 2, the command could not do its work.`,
 	root.SetVersionTemplate("skillcdr {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		scanCommand(),
 		policyCommand(),
+		corpusCommand(),
 	)
 	return root
 }

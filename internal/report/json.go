@@ -73,6 +73,9 @@ func newObject(r *skill.Result, o Options) object {
 			}
 		}
 	}
+	if o.Diff {
+		obj.Diff = unified(changes(r))
+	}
 	return obj
 }
 

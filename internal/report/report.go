@@ -109,6 +109,21 @@ func (r *Run) Close(cause error) (Summary, error) {
 	return r.Summary, cause
 }
 
+// A Threshold is the mildest verdict that fails a gate.
+type Threshold string
+
+// The thresholds.
+const (
+	FailOnHeld     Threshold = "held" // a skill that needs a rebuild too
+	FailOnRejected Threshold = "rejected"
+	FailNever      Threshold = "never"
+)
+
+// Fails reports whether skills that are used as they are fail the gate.
+func (s Summary) Fails(t Threshold) bool {
+	return t != FailNever && s.Rejected > 0 || t == FailOnHeld && s.Held+s.NeedsRebuild > 0
+}
+
 func (s *Summary) count(r *skill.Result) {
 	s.Skills++
 	switch r.Verdict {

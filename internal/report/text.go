@@ -48,6 +48,11 @@ func (t *textWriter) result(r *skill.Result) error {
 			t.listing(l)
 		}
 	}
+	if t.Diff {
+		for _, c := range changes(r) {
+			t.change(c)
+		}
+	}
 	t.linef("")
 	return nil
 }
@@ -98,6 +103,22 @@ func (t *textWriter) listing(l skill.Listing) {
 		class, reason := l.Line(i + 1)
 		name := t.paint([...]style{green, yellow, red}[class], class.String())
 		t.linef("  %5d %s%*s %-12s │ %s", i+1, name, len("SUSPICIOUS")-len(class.String()), "", Clip(reason, maxExcerpt), Clip(lines[i], maxExcerpt))
+	}
+}
+
+func (t *textWriter) change(c change) {
+	t.linef("\n  rebuild of %s%s", t.paint(bold, Escape(c.File)), c.suffix())
+	for _, line := range c.Lines {
+		s := plain
+		switch line[0] {
+		case '-':
+			s = red
+		case '+':
+			s = green
+		case '@':
+			s = faint
+		}
+		t.linef("  │%s", t.paint(s, line[:1]+reveal(line[1:])))
 	}
 }
 
