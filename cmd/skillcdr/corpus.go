@@ -46,14 +46,17 @@ the project's own samples.`,
 			if err != nil {
 				return err
 			}
-			if format == report.JSON {
+			switch format {
+			case report.JSON:
 				return report.WriteJSON(cmd.OutOrStdout(), result)
+			case report.HTML:
+				return result.WriteHTML(cmd.OutOrStdout())
 			}
 			return result.WriteText(cmd.OutOrStdout())
 		},
 	}
 	flags.register(cmd)
-	registerChoice(cmd, &format, "format", "what to print", report.Text, report.JSON)
+	registerChoice(cmd, &format, "format", "what to print", report.Text, report.JSON, report.HTML)
 	cmd.Flags().StringSliceVar(&tiers, "tier", nil, "run only these `TIERS`")
 	cmd.Flags().StringSliceVar(&groups, "group", nil, "run only these `GROUPS`")
 	cmd.Flags().Var(&limit, "limit", "run at most `N` samples of each tier, evenly spread")

@@ -61,12 +61,15 @@ func exitCode(stderr io.Writer, err error) int {
 
 // causes undoes [errors.Join], so that each cause gets a line of its own.
 func causes(err error) []error {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		if all := joined.Unwrap(); errors.Join(all...).Error() == err.Error() {
-			return all
-		}
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok || errors.Join(joined.Unwrap()...).Error() != err.Error() {
+		return []error{err}
 	}
-	return []error{err}
+	var all []error
+	for _, cause := range joined.Unwrap() {
+		all = append(all, causes(cause)...)
+	}
+	return all
 }
 
 // warn prints a line that may quote a skill's text.

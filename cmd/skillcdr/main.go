@@ -44,6 +44,8 @@ or failed verification; 2, the command could not do its work.`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		scanCommand(),
+		diffCommand(),
+		rulesCommand(),
 		policyCommand(),
 		corpusCommand(),
 	)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/skillcdr/skillcdr/internal/checkout"
 	"github.com/skillcdr/skillcdr/internal/report"
 )
 
@@ -31,6 +32,9 @@ func (f *reportFlags) register(cmd *cobra.Command) {
 // fails, and then say so.
 func (f *reportFlags) write(cmd *cobra.Command, o report.Options, produce func(*report.Run) error) (_ report.Summary, err error) {
 	o.Version = version()
+	if o.Root, err = checkout.Root(); err != nil {
+		return report.Summary{}, err
+	}
 	run := new(report.Run)
 	for _, spec := range f.files {
 		name, path, _ := strings.Cut(spec, "=")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/skillcdr/skillcdr/internal/secret"
 	"github.com/skillcdr/skillcdr/skill"
 )
 
@@ -52,8 +53,26 @@ func changes(r *skill.Result) []change {
 
 func hunks(old, rebuilt []byte) []string {
 	const headerLines = 3
-	lines := strings.Split(string(diff.Diff("", old, "", rebuilt)), "\n")
+	masked := func(text []byte) []byte { return []byte(strings.Join(maskedLines(string(text)), "\n")) }
+	lines := strings.Split(string(diff.Diff("", masked(old), "", masked(rebuilt))), "\n")
+	if len(lines) <= headerLines {
+		return nil // only what is masked has changed
+	}
 	return lines[headerLines : len(lines)-1]
+}
+
+// maskedLines splits text into lines and hides the credentials in them.
+func maskedLines(text string) []string {
+	lines, inKey := strings.Split(text, "\n"), false
+	for i, line := range lines {
+		if inKey && len(strings.Fields(line)) == 1 {
+			lines[i] = "****"
+			continue
+		}
+		inKey = strings.Contains(line, "-----BEGIN") && strings.Contains(line, "PRIVATE KEY")
+		lines[i] = secret.Mask(line)
+	}
+	return lines
 }
 
 func (c change) suffix() string {

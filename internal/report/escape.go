@@ -39,13 +39,15 @@ func Escape(s string) string {
 }
 
 // Clip is like [Escape], but keeps only the first n characters of s.
-func Clip(s string, n int) string {
+func Clip(s string, n int) string { return Escape(cut(s, n)) }
+
+func cut(s string, n int) string {
 	for i := range s {
 		if n--; n < 0 {
-			return Escape(s[:i]) + "…"
+			return s[:i] + "…"
 		}
 	}
-	return Escape(s)
+	return s
 }
 
 const tagBase = 0xE0000

@@ -18,17 +18,23 @@ type Format string
 
 // The formats.
 const (
-	Text  Format = "text"
-	JSON  Format = "json"
-	JSONL Format = "jsonl"
+	Text     Format = "text"
+	JSON     Format = "json"
+	JSONL    Format = "jsonl"
+	SARIF    Format = "sarif"
+	Markdown Format = "markdown"
+	HTML     Format = "html"
+	GitHub   Format = "github" // workflow annotations
+	GitLab   Format = "gitlab" // a Code Quality report
 )
 
 // Formats returns all the formats.
-func Formats() []Format { return []Format{Text, JSON, JSONL} }
+func Formats() []Format { return []Format{Text, JSON, JSONL, SARIF, Markdown, HTML, GitHub, GitLab} }
 
 // Options say what a report shows.
 type Options struct {
 	Version string // of the program
+	Root    string // the absolute path that annotations are relative to
 	Color   bool
 	// Original says that the skill will be used as it is and not as rebuilt, so
 	// that one which needs a rebuild does not pass.
@@ -78,6 +84,16 @@ func (r *Run) To(format Format, w io.Writer, o Options) {
 		out.writer = &jsonWriter{w: out.buffer, Options: o}
 	case JSONL:
 		out.writer = &jsonlWriter{w: out.buffer, Options: o}
+	case SARIF:
+		out.writer = &sarifWriter{w: out.buffer, alerts: alerts{Options: o}}
+	case Markdown:
+		out.writer = &markdownWriter{w: out.buffer, Options: o}
+	case HTML:
+		out.writer = &htmlWriter{w: out.buffer, Options: o}
+	case GitHub:
+		out.writer = &githubWriter{printer{w: out.buffer}, alerts{Options: o}}
+	case GitLab:
+		out.writer = &gitlabWriter{out.buffer, alerts{Options: o}}
 	default:
 		out.writer = &textWriter{printer{out.buffer, o.Color}, o}
 	}

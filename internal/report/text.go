@@ -1,17 +1,9 @@
 package report
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/skillcdr/skillcdr/skill"
-)
-
-// Bounds on what the text of one skill lists. JSON has everything.
-const (
-	maxTextFindings = 50
-	maxTextValues   = 8
 )
 
 // A textWriter writes for a terminal. No line starts with a skill's text, even
@@ -22,21 +14,17 @@ type textWriter struct {
 }
 
 func (t *textWriter) result(r *skill.Result) error {
-	verdict := t.paint(bold, t.paint(t.verdictStyle(r), strings.ToUpper(t.status(r))))
-	t.linef("%s  %s  %s", verdict, t.paint(bold, Escape(r.Name)), t.paint(faint, Escape(r.Source)))
-	for _, f := range r.Findings[:min(len(r.Findings), maxTextFindings)] {
-		t.finding(f)
-	}
-	if more := len(r.Findings) - maxTextFindings; more > 0 {
-		t.linef("\n  and %s, which --format json lists", count(more, "more finding"))
-	}
-	if len(r.Findings) > 0 {
-		t.linef("")
-	}
+	t.verdict(r)
 	for _, fact := range facts(r) {
-		t.field(fact.Name, Clip(some(fact.Values, maxTextValues), maxMessage))
+		t.field(fact.Name, Clip(some(fact.Values, maxValues), maxMessage))
 	}
-	t.removals(r)
+	label := "removed"
+	if r.Delivered == "" {
+		label = "would drop"
+	}
+	for _, removal := range removals(r) {
+		t.field(label, Clip(removal, maxMessage))
+	}
 	if r.Delivered != "" {
 		t.field("delivered", Escape(r.Delivered))
 	}
@@ -64,6 +52,22 @@ func (t *textWriter) end(s Summary) error {
 	return nil
 }
 
+// verdict writes the verdict and the findings behind it.
+func (t *textWriter) verdict(r *skill.Result) {
+	verdict := t.paint(bold, t.paint(t.verdictStyle(r), strings.ToUpper(t.status(r))))
+	t.linef("%s  %s  %s", verdict, t.paint(bold, Escape(r.Name)), t.paint(faint, Escape(r.Source)))
+	findings, more := t.shown(r)
+	for _, f := range findings {
+		t.finding(f)
+	}
+	if more != "" {
+		t.linef("\n  %s", more)
+	}
+	if len(findings) > 0 {
+		t.linef("")
+	}
+}
+
 func (t *textWriter) finding(f skill.Finding) {
 	t.linef("\n  %s  %s  %s", t.paint(severityStyle(f), severity(f)), t.paint(bold, Escape(f.Rule)), Clip(place(f.Position), maxMessage))
 	if f.Excerpt != "" {
@@ -78,27 +82,9 @@ func (t *textWriter) finding(f skill.Finding) {
 	}
 }
 
-func (t *textWriter) removals(r *skill.Result) {
-	places := map[string][]string{}
-	for _, removal := range r.Removed {
-		if t.Original && removal.Active {
-			t.field("delete", Clip(place(removal.Position), maxMessage)+" ("+Escape(removal.Kind)+"), or use the copy that vet delivers")
-		} else {
-			places[removal.Kind] = append(places[removal.Kind], place(removal.Position))
-		}
-	}
-	label := "removed"
-	if r.Delivered == "" {
-		label = "to remove"
-	}
-	for _, kind := range slices.Sorted(maps.Keys(places)) {
-		t.field(label, Clip(kind+" at "+some(places[kind], maxTextValues), maxMessage))
-	}
-}
-
 func (t *textWriter) listing(l skill.Listing) {
 	t.linef("\n  lines of %s", t.paint(bold, Escape(l.File)))
-	lines := strings.Split(l.Text, "\n")
+	lines := maskedLines(l.Text)
 	for i := range min(len(lines), len(l.Contexts)) {
 		class, reason := l.Line(i + 1)
 		name := t.paint([...]style{green, yellow, red}[class], class.String())

@@ -5,6 +5,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,6 +17,22 @@ const (
 	maxExcerpt = 200
 	maxMessage = 500
 )
+
+// Bounds on what a report for people lists of one skill. JSON has everything.
+const (
+	maxFindings = 50
+	maxValues   = 8
+)
+
+// shown returns the findings that fit in a report for people, and a sentence
+// about the rest, if there are any.
+func (o Options) shown(r *skill.Result) ([]skill.Finding, string) {
+	all := o.findings(r)
+	if len(all) <= maxFindings {
+		return all, ""
+	}
+	return all[:maxFindings], fmt.Sprintf("The JSON report lists %s.", count(len(all)-maxFindings, "more finding"))
+}
 
 // A Capability is one kind of thing that a skill does.
 type Capability struct {
@@ -54,6 +71,51 @@ func (o Options) status(r *skill.Result) string {
 		return "needs rebuild"
 	}
 	return string(r.Verdict)
+}
+
+// rank orders skills for a reviewer, from 0 for the worst.
+func (o Options) rank(r *skill.Result) int {
+	switch {
+	case r.Verdict == skill.Rejected:
+		return 0
+	case r.Verdict != skill.Cleared:
+		return 1
+	case o.unfit(r), r.Error != "":
+		return 2
+	}
+	return rankPassed
+}
+
+const rankPassed = 3
+
+// findings returns those of a result and, if the original is to be used, one
+// for each thing that must first be deleted from it.
+func (o Options) findings(r *skill.Result) []skill.Finding {
+	all := slices.Clone(r.Findings)
+	for _, removal := range r.Removed {
+		if o.Original && removal.Active {
+			all = append(all, skill.Finding{
+				Rule: "needs-rebuild", Severity: skill.High, Category: skill.Structure, Position: removal.Position,
+				Message: fmt.Sprintf("The rebuild leaves this out (%s), because it could run or instruct unseen.", removal.Kind),
+				Fix:     "Delete it, or use the copy that vet delivers.",
+			})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b skill.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	return all
+}
+
+// removals says what the rebuild leaves out, with a line for each kind.
+func removals(r *skill.Result) []string {
+	places := map[string][]string{}
+	for _, removal := range r.Removed {
+		places[removal.Kind] = append(places[removal.Kind], place(removal.Position))
+	}
+	var lines []string
+	for _, kind := range slices.Sorted(maps.Keys(places)) {
+		lines = append(lines, kind+" at "+some(places[kind], maxValues))
+	}
+	return lines
 }
 
 // unfit reports whether a skill cleared, but not in the form that will be used.
