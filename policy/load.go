@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -54,6 +55,16 @@ func (p *Policy) check(doc *document) {
 	for i, address := range p.Trusted.Installers {
 		if u, err := url.Parse(address); err != nil || u.Scheme != "https" || u.Host == "" {
 			doc.failf(doc.at("trusted", "installers", i), "%q is not an https address", address)
+		}
+	}
+	for i, host := range p.FetchHosts {
+		if !isHost(host) {
+			doc.failf(doc.at("fetch_hosts", i), "%q is not an exact host name such as github.com", host)
+		}
+	}
+	for i, own := range p.OwnSkills {
+		if !filepath.IsAbs(own) && !strings.HasPrefix(own, "~/") && !skill.ValidName(own) {
+			doc.failf(doc.at("own_skills", i), "%q is not an absolute path, a path that starts with ~/, or a skill's name", own)
 		}
 	}
 	capabilities := keys(reflect.TypeFor[skill.Capabilities](), "json")

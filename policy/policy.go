@@ -24,7 +24,8 @@ type Policy struct {
 	// skills are fetched from, redirects included.
 	FetchHosts []string `yaml:"fetch_hosts" json:"fetch_hosts,omitempty"`
 	// OwnSkills holds the folders of the user's own unsigned skills, which the
-	// gates let through. Each is absolute or starts with "~/".
+	// gates let through. Each is absolute or starts with "~/". A bare name stands
+	// for a skill that ships inside a host.
 	OwnSkills []string `yaml:"own_skills" json:"own_skills,omitempty"`
 
 	Severities map[string]skill.Severity `yaml:"severities" json:"severities"` // by rule id

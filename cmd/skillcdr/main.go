@@ -45,6 +45,7 @@ or failed verification; 2, the command could not do its work.`,
 	root.AddCommand(
 		scanCommand(),
 		diffCommand(),
+		fetchCommand(),
 		rulesCommand(),
 		policyCommand(),
 		corpusCommand(),

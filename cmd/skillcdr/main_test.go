@@ -24,11 +24,12 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, params)
 }
 
-// scriptParams gives each script a home and a state folder of its own, and two
+// scriptParams gives each script a home and a state folder of its own, and
 // more commands:
 //
 //	mkskill DIR [LINE...]  writes DIR/SKILL.md, named after DIR, with the lines as its body
 //	exits CODE PROGRAM...  runs a program and checks its exit code
+//	sites                  starts local stand-ins for ClawHub, a forge and a web site
 func scriptParams() testscript.Params {
 	return testscript.Params{
 		RequireExplicitExec: true,
@@ -37,11 +38,16 @@ func scriptParams() testscript.Params {
 			env.Setenv("HOME", home)
 			env.Setenv("USERPROFILE", home)
 			env.Setenv("SKILLCDR_HOME", filepath.Join(env.WorkDir, "state"))
+			// The address guard refuses this host, so that no short form leaves the machine.
+			for _, site := range []string{"CLAWHUB_REGISTRY", "GH_HOST", "GITLAB_HOST"} {
+				env.Setenv(site, "localhost")
+			}
 			return os.MkdirAll(home, 0o777)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"mkskill": mkskill,
 			"exits":   exits,
+			"sites":   sites,
 		},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,7 @@ import (
 
 type scanFlags struct {
 	pipelineFlags
+	sources sourceFlags
 	reports reportFlags
 	record  baselineFlags
 	show    report.Options
@@ -29,7 +31,7 @@ func scanCommand() *cobra.Command {
 		Use:   "scan SOURCE...",
 		Short: "Give the verdict on skills, and store and sign nothing",
 		Long: `scan gives the same verdict as vet, rebuild and second check included, for each
-skill in a folder, a Markdown file or an archive.
+skill in the sources.
 
 After scan it is the original that gets used. So a skill also fails if the
 rebuild had to drop something that could run or instruct unseen.`,
@@ -39,6 +41,7 @@ rebuild had to drop something that could run or instruct unseen.`,
 		RunE: f.run,
 	}
 	f.register(cmd)
+	f.sources.register(cmd)
 	f.reports.register(cmd)
 	f.record.register(cmd)
 	registerChoice(cmd, &f.failOn, "fail-on", "the mildest verdict that exits 1", report.FailOnHeld, report.FailOnRejected, report.FailNever)
@@ -58,8 +61,8 @@ func (f *scanFlags) run(cmd *cobra.Command, sources []string) error {
 		return err
 	}
 	var strays, unchanged atomic.Int64
-	finder := quarantine.Finder{Limits: pipeline.Policy().Limits, Strays: func(_ string, n int) { strays.Add(int64(n)) }}
-	items, err := f.changed(ctx, paths(finder, sources), func() { unchanged.Add(1) })
+	found := f.sources.find(cmd, pipeline.Policy(), slices.Values(sources), func(_ string, n int) { strays.Add(int64(n)) })
+	items, err := f.changed(ctx, found, func() { unchanged.Add(1) })
 	if err != nil {
 		return err
 	}
@@ -105,16 +108,4 @@ func (f *scanFlags) changed(ctx context.Context, items iter.Seq[quarantine.Item]
 		return nil, withHint(err, "run in the checkout, and fetch the commit first if the clone is shallow")
 	}
 	return snapshot.Changed(ctx, items, skipped), nil
-}
-
-func paths(finder quarantine.Finder, names []string) iter.Seq[quarantine.Item] {
-	return func(yield func(quarantine.Item) bool) {
-		for _, name := range names {
-			for item := range finder.Path(name) {
-				if !yield(item) {
-					return
-				}
-			}
-		}
-	}
 }

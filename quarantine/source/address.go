@@ -166,7 +166,6 @@ func (s sites) parseURL(text string) (address, error) {
 	switch {
 	case isGit, strings.Contains(u.Path+"/", ".git/"):
 		return s.parseRepository(u)
-	case isDownload(u.Path) && len(parts) == 2:
 	case onGitHub, onGitLab && (dash >= 0 || !isDownload(u.Path)):
 		return s.parseRepository(u)
 	case u.Host == s.hub.Host && len(parts) == 3 && parts[1] == "skills":
