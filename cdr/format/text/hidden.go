@@ -43,8 +43,13 @@ func Report(doc *format.Document, s string, line int, runs []invisible.Run) {
 // bytes at the end of a line's trailing space have a meaning; none has if the
 // trailing space spells a message, which is then added to doc as hidden.
 func TrimLines(doc *format.Document, s string, line int, keep func(line int, space string) int) string {
+	return Apply(s, TrailingSpace(doc, s, line, keep))
+}
+
+// TrailingSpace is [TrimLines] for a format that has other edits to make.
+func TrailingSpace(doc *format.Document, s string, line int, keep func(line int, space string) int) []Edit {
 	if !strings.Contains(s, " \n") && !strings.Contains(s, "\t\n") && strings.TrimRight(s, " \t") == s {
-		return s
+		return nil
 	}
 	var spaces []Edit
 	var lines []int
@@ -74,10 +79,10 @@ func TrimLines(doc *format.Document, s string, line int, keep func(line int, spa
 		}
 	}
 	if removal.Bytes == 0 {
-		return s
+		return nil
 	}
 	doc.Removed = append(doc.Removed, removal)
-	return Apply(s, spaces)
+	return spaces
 }
 
 // NewRemoval returns the removal of size bytes at a line.
