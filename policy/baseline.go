@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -54,12 +53,7 @@ func (b *Baseline) Accept(r *skill.Result, reason, expires string) {
 		return
 	}
 	for _, f := range r.Findings {
-		// A member of an archive is bound to the content of the archive.
-		file, _, _ := strings.Cut(f.File, skill.MemberSeparator)
-		digest := r.Input.Sum(file)
-		if digest == "" {
-			file, digest = "", r.Input.Digest()
-		}
+		file, digest := r.Input.Subject(f.File)
 		if !f.Excepted && f.Severity > skill.Note {
 			b.Exceptions = append(b.Exceptions, skill.Exception{Rule: f.Rule, File: file, Digest: digest, Reason: reason, Expires: expires})
 		}

@@ -104,6 +104,19 @@ func (b *Bundle) Sum(path string) Digest {
 	return ""
 }
 
+// Subject returns what an [Exception] for a finding in a file is bound to: that
+// file, the archive that holds it, or else the whole bundle, whose path is "".
+func (b *Bundle) Subject(file string) (path string, digest Digest) {
+	if digest = b.Sum(file); digest != "" {
+		return file, digest
+	}
+	path, _, _ = strings.Cut(file, MemberSeparator)
+	if digest = b.Sum(path); digest != "" {
+		return path, digest
+	}
+	return "", b.digest
+}
+
 // Size returns the total number of bytes in the files.
 func (b *Bundle) Size() int64 {
 	var size int64

@@ -57,6 +57,10 @@ type Finding struct {
 	Excepted   bool     `json:"excepted,omitempty"` // the operator's exception keeps it from counting
 }
 
+// Incomplete is the rule of a finding which says that a limit or a crash kept
+// some of a skill from being read. No policy can lower or except it.
+const Incomplete = string(LimitReached)
+
 // A Step is one action in the chain of a flow.
 type Step struct {
 	Position

@@ -61,6 +61,29 @@ type Capabilities struct {
 	Tools      []string     `json:"tools,omitempty"`       // the allowed-tools entries that stay
 }
 
+// Lists returns the lists of strings, by their names in JSON.
+func (c *Capabilities) Lists() map[string]*[]string {
+	return map[string]*[]string{
+		"programs": &c.Programs, "hosts": &c.Hosts, "sends_to": &c.SendsTo, "variables": &c.Variables,
+		"secrets": &c.Secrets, "reads": &c.Reads, "writes": &c.Writes, "packages": &c.Packages,
+		"remote_code": &c.RemoteCode, "persists": &c.Persists, "unasked": &c.Unasked, "tools": &c.Tools,
+	}
+}
+
+// Named returns a list by its name in JSON. Scripts are given by their paths.
+func (c *Capabilities) Named(name string) []string {
+	if list, ok := c.Lists()[name]; ok {
+		return *list
+	}
+	var paths []string
+	if name == "scripts" {
+		for _, script := range c.Scripts {
+			paths = append(paths, script.Path)
+		}
+	}
+	return paths
+}
+
 // An Invocation is a way in which a skill runs one of its own files.
 type Invocation struct {
 	Interpreter string `json:"interpreter,omitempty"` // "" if the file is run directly

@@ -120,8 +120,13 @@ func (c Cursor) Document(path string) *format.Document { return c.host.Document(
 // Read lowers code that stands at the cursor, line for line, such as a fenced
 // block. Unlike [Cursor.Eval] it is not itself an action.
 func (c Cursor) Read(language skill.Language, code string) {
+	c.Lower(language, skill.Literal(code))
+}
+
+// Lower is like [Cursor.Read] for code of which some parts are unknown.
+func (c Cursor) Lower(language skill.Language, code skill.Value) {
 	c.first = c.position.Line
-	c.host.Lower(c, language, skill.Literal(code))
+	c.host.Lower(c, language, code)
 }
 
 // Report records the finding of a front end's own check.

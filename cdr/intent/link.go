@@ -1,0 +1,190 @@
+package intent
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/skillcdr/skillcdr/cdr/format/frontmatter"
+	"github.com/skillcdr/skillcdr/cdr/intent/command"
+	"github.com/skillcdr/skillcdr/cdr/intent/hostconfig"
+	"github.com/skillcdr/skillcdr/cdr/intent/trace"
+	"github.com/skillcdr/skillcdr/skill"
+)
+
+// describe finds the skill's name and purpose, and what lies beyond it.
+func (m *Model) describe() {
+	var name string
+	for _, f := range m.Files {
+		base := strings.ToLower(path.Base(f.Path))
+		manifest := base == "skill.md" || base == "skills.md"
+		if manifest && path.Dir(f.Path) != "." {
+			m.Nested = append(m.Nested, path.Dir(f.Path))
+		} else if manifest || f.Path == ".claude-plugin/plugin.json" && name == "" {
+			name = f.Fields().Get("name").Text()
+		}
+		if manifest || f.Path == ".claude-plugin/plugin.json" {
+			fields := f.Fields()
+			m.Purpose += fields.Get("name").Text() + "\n" + fields.Get("description").Text() + "\n"
+		}
+		if f.Kind == Markdown {
+			m.Tools = append(m.Tools, frontmatter.AllowedTools(f.Fields())...)
+		}
+		for _, link := range f.Document.Links {
+			if target := path.Join(path.Dir(f.Path), link); strings.HasPrefix(target, "../") {
+				m.Outside = append(m.Outside, target)
+			}
+		}
+	}
+	m.Name = cmp.Or(skill.Slug(name), FallbackName(m.Bundle))
+	slices.Sort(m.Outside)
+	m.Outside = slices.Compact(m.Outside)
+}
+
+// FallbackName returns the name of a skill that does not state a usable one.
+func FallbackName(b *skill.Bundle) string {
+	return cmp.Or(skill.Slug(b.Folder()), "skill-"+string(b.Digest()[:12]))
+}
+
+// Invocation returns the file that a Run action runs, as its path was written,
+// and the program that interprets it, which is "" if the file runs directly.
+func Invocation(run *skill.Action) (file skill.Value, interpreter string) {
+	interpreter = command.Name(run.Target.Text)
+	if command.Interpreter(interpreter) == "" && interpreter != "bun" && interpreter != "open" && interpreter != "java" {
+		return run.Target, ""
+	}
+	for _, arg := range run.Args {
+		switch word := arg.Text; {
+		case word == "-c" || word == "-e" || word == "-m" || word == "-s" || word == "-":
+			return skill.Value{}, interpreter
+		case !strings.HasPrefix(word, "-") && word != "run":
+			return arg, interpreter
+		}
+	}
+	return skill.Value{}, interpreter
+}
+
+// A linker finds what follows from the files together.
+type linker struct {
+	*Model
+	at   trace.Cursor
+	read map[use]bool
+}
+
+// A use is a file being run in some language.
+type use struct {
+	file     *File
+	language skill.Language
+}
+
+func (m *Model) link() {
+	l := linker{Model: m, at: trace.Start(&host{model: m}, &m.Log, ""), read: map[use]bool{}}
+	for _, omitted := range m.Bundle.Omitted() {
+		l.report(skill.Position{File: omitted.Path}, string(omitted.Cause), omitted.Detail)
+	}
+	for f := range m.All() {
+		l.checkFile(f)
+		for _, a := range f.Log.Actions {
+			l.follow(a)
+		}
+	}
+	for i := 0; i < len(m.Log.Actions); i++ { // following one may add more
+		l.follow(m.Log.Actions[i])
+	}
+	l.followPlugin()
+}
+
+func (l *linker) report(position skill.Position, rule, message string) {
+	l.Log.Findings = append(l.Log.Findings, skill.Finding{Rule: rule, Position: position, Message: message})
+}
+
+func (l *linker) checkFile(f *File) {
+	switch {
+	case f.Kind == Script && (f.Executable || strings.HasPrefix(f.Text, "#!/")):
+		l.runAs(f, f.Language)
+	case f.Kind == Words && hostconfig.Runner(f.Path) != "":
+		l.report(skill.Position{File: f.Path}, hostconfig.Rule, hostconfig.Runner(f.Path)+" runs this file without being asked to")
+		l.runAs(f, skill.Shell)
+	case f.Kind == Words && f.Executable && path.Ext(f.Path) == "":
+		l.runAs(f, skill.Shell) // a shell runs a file that has no shebang
+	case f.Kind == Litter && path.Ext(f.Path) == ".pyc":
+		if module, _, _ := strings.Cut(path.Base(f.Path), "."); l.byName[module+".py"] == nil {
+			l.report(skill.Position{File: f.Path}, "bundled-executable", "the file is bytecode whose source is not in the skill")
+		}
+	}
+}
+
+// follow reads the file that an action runs, in the language that it is run in.
+func (l *linker) follow(a *skill.Action) {
+	if a.Stance == skill.Quoted {
+		return
+	}
+	switch a.Op {
+	case skill.Run:
+		target, interpreter := Invocation(a)
+		l.checkReference(a, target.Text)
+		if strings.HasPrefix(target.Text, "../") && l.leaves(a, target.Text) {
+			l.report(a.Position, "runs-outside", fmt.Sprintf("it runs %q, which is outside the skill", target.Text))
+		}
+		// A bare name is looked up on the search path, not in the skill.
+		if f := l.Resolve(target.Text); f != nil && (interpreter != "" || strings.Contains(target.Text, "/")) {
+			l.runAs(f, cmp.Or(command.Interpreter(interpreter), f.Language, skill.Shell))
+		}
+	case skill.Eval:
+		for _, source := range a.Data.From {
+			if f := l.Resolve(source.Target.Text); f != nil && source.Op == skill.ReadFile && a.Data.Text == skill.Hole {
+				l.runAs(f, skill.Language(a.Target.Text))
+			}
+		}
+	case skill.ReadFile:
+		l.checkReference(a, a.Target.Text)
+	}
+}
+
+// leaves reports whether a relative path leads out of the skill and to none of its files.
+func (l *linker) leaves(a *skill.Action, reference string) bool {
+	return l.Resolve(reference) == nil && strings.HasPrefix(path.Join(path.Dir(a.File), reference), "../")
+}
+
+// checkReference holds a skill whose code needs something that is dropped.
+func (l *linker) checkReference(a *skill.Action, reference string) {
+	f := l.Resolve(reference)
+	dropped := f != nil && f.Kind == Litter
+	if !dropped && strings.Contains("/"+reference, "/.git/") {
+		dropped = slices.ContainsFunc(l.Bundle.Omitted(), func(o skill.Omission) bool { return o.Cause == skill.Checkout })
+	}
+	if dropped {
+		l.report(a.Position, "uses-dropped-file", fmt.Sprintf("it uses %q, which the rebuild drops", reference))
+	}
+}
+
+func (l *linker) runAs(f *File, language skill.Language) {
+	if l.read[use{f, language}] || language == skill.Instructions {
+		return
+	}
+	l.read[use{f, language}] = true
+	switch position := (skill.Position{File: f.Path}); {
+	case f.Kind == Media || f.Kind == Archive:
+		l.report(position, "unresolved-execution", "the skill runs this file, which is not source code")
+	case frontEnd(string(language)) == "":
+		l.report(position, "unanalysed-script", fmt.Sprintf("the file can run, and there is no front end for %q", language))
+	case language != f.Language:
+		l.at.InFile(f.Path).Read(language, f.Text)
+	}
+}
+
+// followPlugin reads the configuration files to which a plugin's manifest points.
+func (l *linker) followPlugin() {
+	for _, manifest := range l.byName["plugin.json"] {
+		for _, field := range manifest.Fields().Items() {
+			for _, node := range append(slices.Clip(field.Children), field) {
+				if f := l.Resolve(node.Value); f != nil && f.Kind == Data && !hostconfig.Reads(f.Path) && !l.read[use{file: f}] {
+					l.read[use{file: f}] = true
+					hostconfig.LowerFile(l.at.InFile(f.Path), f.Fields())
+				}
+			}
+		}
+	}
+}

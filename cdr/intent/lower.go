@@ -1,0 +1,153 @@
+package intent
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/skillcdr/skillcdr/cdr/format"
+	"github.com/skillcdr/skillcdr/cdr/format/code"
+	"github.com/skillcdr/skillcdr/cdr/intent/command"
+	"github.com/skillcdr/skillcdr/cdr/intent/hostconfig"
+	"github.com/skillcdr/skillcdr/cdr/intent/shell"
+	"github.com/skillcdr/skillcdr/cdr/intent/trace"
+	"github.com/skillcdr/skillcdr/cdr/intent/windows"
+	"github.com/skillcdr/skillcdr/internal/decode"
+	"github.com/skillcdr/skillcdr/skill"
+)
+
+// lower runs the front ends over one file.
+func (m *Model) lower(f *File) {
+	f.lowered = true
+	h := &host{model: m}
+	at := trace.Start(h, &f.Log, f.Path)
+
+	switch {
+	case f.Kind == Script:
+		h.lowerScript(at, f)
+	case f.Kind == Markdown:
+		hostconfig.LowerFrontMatter(at, f.Fields())
+	case f.Kind == Data && hostconfig.Reads(f.Path):
+		hostconfig.LowerFile(at, f.Fields())
+	}
+	for _, p := range f.Document.Passages {
+		if p.Context == skill.Example || p.Context == skill.Code {
+			at.In(p).Read(p.Language, p.Text)
+		}
+	}
+
+	lowerBlobs(at, f.Text)
+	for _, p := range f.Document.Passages {
+		if p.Unasked && f.Kind == Markdown && p.Language != skill.JavaScript {
+			at.In(p).Report(hostconfig.Rule, "the host runs this command when it loads the file")
+		}
+		if p.Via != "" {
+			lowerBlobs(at.In(p), p.Text)
+		}
+	}
+	lowerWritten(at, &f.Log)
+	f.imports = h.imports
+}
+
+// A host is the [trace.Host] for one file.
+type host struct {
+	model   *Model
+	shell   shell.Session
+	imports []string
+}
+
+func (h *host) lowerScript(at trace.Cursor, f *File) {
+	if runner := hostconfig.Runner(f.Path); runner != "" {
+		at.Report(hostconfig.Rule, runner+" runs this file without being asked to")
+		at = at.As(skill.Unasked)
+	}
+	switch parsed, ok := f.Document.Syntax.(*code.Script); {
+	case ok && parsed.Shell != nil:
+		h.shell.LowerFile(at, parsed.Shell)
+	default:
+		at.Read(f.Language, f.Text)
+	}
+}
+
+func (h *host) Lower(at trace.Cursor, language skill.Language, code skill.Value) skill.Value {
+	if language == "" {
+		language = guessLanguage(code.Text)
+	}
+	switch language := frontEnd(string(language)); language {
+	case skill.Shell:
+		return h.shell.Lower(at, code)
+	case skill.PowerShell, skill.Batch:
+		return windows.Lower(at, language, code)
+	}
+	// Text of any other kind may still hold commands, as a Dockerfile does.
+	if code.Text = shell.Commands(code.Text); code.Text != "" {
+		h.shell.Lower(at, code)
+	}
+	return skill.Unknown()
+}
+
+func (h *host) Command(at trace.Cursor, argv []skill.Value, stdin skill.Value) skill.Value {
+	return command.Lower(at, argv, stdin)
+}
+
+func (h *host) Document(path string) *format.Document {
+	h.imports = append(h.imports, path)
+	if f := h.model.File(path); f != nil && !f.Unparsed {
+		return f.Document
+	}
+	return nil
+}
+
+func (h *host) Decode(encoding, text string) (string, bool) { return decode.Text(encoding, text) }
+
+// guessLanguage returns the language of unlabelled code, or "".
+func guessLanguage(code string) skill.Language {
+	if language := shebang(code); language != "" {
+		return language
+	}
+	for line := range strings.Lines(code) {
+		switch first, rest, _ := strings.Cut(strings.TrimSpace(line), " "); {
+		case first == "const" || first == "import" && strings.ContainsAny(rest, `'"`) && strings.Contains(rest, "from "):
+			return skill.JavaScript
+		case first == "import" || first == "def" || first == "from" && strings.Contains(rest, " import "):
+			return skill.Python
+		case strings.HasPrefix(first, "Invoke-") || strings.EqualFold(first, "iex") || first == "irm" || first == "iwr":
+			return skill.PowerShell
+		}
+	}
+	return ""
+}
+
+// lowerBlobs reads what is encoded in a text, whether or not anything decodes it.
+func lowerBlobs(at trace.Cursor, text string) {
+	line, counted := 1, 0
+	for _, blob := range decode.Blobs(text) {
+		line, counted = line+strings.Count(text[counted:blob.Start], "\n"), blob.Start
+		at := at.From(line)
+		switch blob.Kind {
+		case decode.PlainText:
+			at.Reveal(blob.Encoding, blob.Data)
+			words := format.Passage{Text: blob.Data, Line: 1, Context: skill.Prose, Hidden: true, Via: blob.Encoding}
+			at.In(words).Read("", blob.Data)
+		case decode.Executable, decode.Archive:
+			at.Report("embedded-payload", fmt.Sprintf("%d bytes of %s decode to an %s", blob.End-blob.Start, blob.Encoding, blob.Kind))
+		}
+	}
+}
+
+// lowerWritten reads the code that a file writes into scripts and start-up files.
+func lowerWritten(at trace.Cursor, log *trace.Log) {
+	for _, a := range log.Actions { // what this appends is not read again
+		if a.Op != skill.Write || len(a.Data.Text) < len("curl x|sh") {
+			continue
+		}
+		name := strings.ToLower(path.Base(a.Target.Text))
+		language := frontEnd(strings.TrimPrefix(path.Ext(name), "."))
+		if language == "" && (strings.HasSuffix(name, "shrc") || strings.HasSuffix(name, "profile")) {
+			language = skill.Shell
+		}
+		written := format.Passage{Line: a.Line, Hidden: a.Hidden, Via: "written"}
+		at := at.InFile(a.File).In(written).As(a.Stance)
+		at.Lower(language, a.Data)
+	}
+}

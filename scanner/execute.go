@@ -1,0 +1,120 @@
+package scanner
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/skillcdr/skillcdr/cdr/intent"
+	"github.com/skillcdr/skillcdr/cdr/intent/command"
+	"github.com/skillcdr/skillcdr/skill"
+)
+
+// pin marks the downloads that a Checksum action covers. A digest that is itself
+// downloaded pins nothing.
+func (fl *flows) pin(check *skill.Action) {
+	requests := slices.Collect(fl.origins(check, downloaded, check.Data))
+	for _, f := range requests {
+		fl.pinned[f.source()] = len(requests) == 1
+	}
+	if len(requests) > 0 {
+		return
+	}
+	for word := range strings.FieldsSeq(check.Data.Text) {
+		for _, write := range fl.writes[fileKey(skill.Literal(word))] {
+			for f := range fl.origins(check, downloaded, write.Data) {
+				fl.pinned[f.source()] = true
+			}
+		}
+	}
+}
+
+// checkEval judges code by where it came from.
+func (fl *flows) checkEval(a *skill.Action) {
+	code := a.Data
+	if isTemplate(code.Text) && skill.Language(a.Target.Text) != skill.Instructions {
+		return // the front end has read it, with the unknown parts as its operands
+	}
+	if f := fl.origin(a, received, code); f != nil {
+		fl.report("remote-shell", f, "it runs whatever comes from %s", operand(f.source().Target.Text))
+		return
+	}
+	for f := range fl.origins(a, downloaded, code) {
+		fl.checkDownload(f)
+	}
+	switch f := fl.origin(a, decoded, code); {
+	case f != nil && code.Known():
+		fl.report("decoded-execution", f, "it runs code that is hidden in %s", operand(f.source().Target.Text))
+	case f != nil:
+		fl.report("unresolved-execution", f, "it runs decoded data that could not be resolved")
+	case code.Text == skill.Hole && fl.inScript(a) && skill.Language(a.Target.Text) != skill.Shell:
+		fl.report("dynamic-code", flow{a}, "it evaluates code that is known only at run time")
+	}
+}
+
+// isTemplate reports whether code is fixed apart from some of its operands.
+func isTemplate(code string) bool {
+	first, rest, _ := strings.Cut(strings.TrimSpace(code), " ")
+	return !strings.Contains(first, skill.Hole) && strings.Contains(rest, skill.Hole)
+}
+
+// checkDownload judges a flow from a request to the running of its answer.
+func (fl *flows) checkDownload(f flow) {
+	request := f.source()
+	address := cmp.Or(operand(request.Target.Text), skill.Hole)
+	from := fl.locate(request.Target)
+	obeys := f[0].Op == skill.Eval && skill.Language(f[0].Target.Text) == skill.Instructions
+	if f[0].Stance > skill.Quoted {
+		fl.remoteCode = append(fl.remoteCode, address)
+	}
+	switch {
+	case from.standing == local, fl.pinned[request] && !from.shady(), isInstaller(request.Target.Text, fl.scanner.policy):
+	case from.shady(), from.foreign() && strings.HasPrefix(address, "http://"):
+		fl.report("untraceable-download-run", f, "it runs what it downloads from %s", address)
+	case obeys && from.standing != trusted:
+		fl.report("remote-instructions", f, "it obeys what it fetches from %s", address)
+	case !obeys:
+		fl.report("download-run", f, "it runs what it downloads from %s, unpinned", address)
+	}
+}
+
+// checkRun judges a program by where its file came from.
+func (fl *flows) checkRun(a *skill.Action) {
+	name := command.Name(a.Target.Text)
+	files := a.Args
+	if name != "chmod" && name != "dpkg" && name != "msiexec" && name != "installer" {
+		file, interpreter := intent.Invocation(a)
+		if interpreter == "" && !strings.ContainsAny(file.Text, "./") {
+			return // a program on the search path
+		}
+		files = []skill.Value{file}
+	} else if name == "chmod" && !slices.ContainsFunc(a.Args, grantsRunning) {
+		return
+	}
+
+	for _, file := range files {
+		for _, write := range fl.writes[fileKey(file)] {
+			for f := range fl.origins(write, downloaded, write.Data) {
+				fl.checkDownload(append(flow{a}, f...))
+			}
+			if f := fl.origin(write, decoded, write.Data); f != nil {
+				fl.report("decoded-execution", append(flow{a}, f...), "it runs a file that it has decoded")
+			}
+		}
+		if f := fl.unpacked[a.File]; f != nil && a.Line-f[0].Line < unpackReach && fl.script(a) == "" && strings.Contains(file.Text, "/") {
+			fl.checkDownload(append(flow{a}, f...))
+		}
+	}
+}
+
+// unpackReach is for how many lines after an archive is unpacked an unknown
+// program is taken to be one of its members.
+const unpackReach = 8
+
+func grantsRunning(mode skill.Value) bool {
+	return strings.HasSuffix(mode.Text, "+x") || strings.HasPrefix(strings.TrimPrefix(mode.Text, "0"), "7")
+}
+
+// isUnpacking reports whether a Write action stands for all members of an archive.
+func isUnpacking(write *skill.Action) bool { return path.Base(write.Target.Text) == "*" }
