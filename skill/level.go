@@ -62,12 +62,14 @@ func (c Capabilities) ShellLevel() (level ShellLevel, reason string) {
 // outside the agent's workspace. Scratch space and the standard streams, which
 // every sandbox has, do not.
 func OutsideWorkspace(name string) bool {
+	if strings.HasPrefix(name, "~") || len(name) > 1 && name[1] == ':' {
+		return true // decided first, as cleaning lets ".." cancel a home folder or a drive
+	}
 	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	switch name {
 	case "/tmp", "/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr":
 		return false
 	}
 	top, _, _ := strings.Cut(name, "/")
-	rooted := top == "" || top == ".." || strings.HasPrefix(top, "~") || strings.HasSuffix(top, ":")
-	return rooted && !strings.HasPrefix(name, "/tmp/")
+	return (top == "" || top == "..") && !strings.HasPrefix(name, "/tmp/")
 }

@@ -15,6 +15,7 @@ func TestShellLevel(t *testing.T) {
 		"schedule":        {Capabilities{Persists: []string{"cron"}}, SoftShell},
 		"unknown_program": {Capabilities{Programs: []string{Hole}}, SoftShell},
 		"home":            {Capabilities{Reads: []string{"~/notes"}}, SoftShell},
+		"above_home":      {Capabilities{Reads: []string{"~/../other"}}, SoftShell},
 		"parent":          {Capabilities{Writes: []string{"a/../../b"}}, SoftShell},
 		"through_tmp":     {Capabilities{Writes: []string{"/tmp/../etc/x"}}, SoftShell},
 		"drive":           {Capabilities{Writes: []string{`C:\Users\x`}}, SoftShell},

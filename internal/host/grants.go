@@ -105,7 +105,7 @@ func (p *Plan) addCommands(s Skill) (unresolved []string) {
 	bound := map[string]bool{}
 	for _, script := range can.Scripts {
 		file := filepath.ToSlash(filepath.Join(s.Dir, script.Path))
-		bound[script.Interpreter], bound[path.Clean(script.Path)] = true, true
+		bound[script.Interpreter], bound["./"+path.Clean(script.Path)] = true, true
 		switch {
 		case !filepath.IsLocal(script.Path) || !isPlain(file, "/:@") || script.Interpreter != "" && !isPlain(script.Interpreter, "/"):
 			unresolved = append(unresolved, fmt.Sprintf("the script %q", script.Path))
@@ -124,7 +124,7 @@ func (p *Plan) addCommands(s Skill) (unresolved []string) {
 			}
 		}
 		switch {
-		case bound[path.Clean(program)], len(packages) > 0:
+		case bound[program], len(packages) > 0:
 		case !isPlain(program, ""):
 			unresolved = append(unresolved, fmt.Sprintf("the program %q", program))
 		case runsAnything(program):
