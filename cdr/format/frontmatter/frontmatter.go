@@ -38,6 +38,8 @@ type Matter struct {
 	offset int        // lines of the file before the first of those
 	fields *yaml.Node // a mapping without aliases, as it will be written
 	root   *format.Node
+
+	escapes bool // the YAML has an escape for something other than a quote
 }
 
 // Opens reports whether a host may take the start of s for front matter.
@@ -143,6 +145,7 @@ func loadedByHost(file, block string) bool {
 func (m *Matter) read(doc *format.Document, block string, loaded bool) error {
 	block = text.TrimLines(doc, block, m.offset+1, func(int, string) int { return 0 })
 	m.lines = strings.Split(block, "\n")
+	m.escapes = strings.Count(block, `\`) > strings.Count(block, `\"`)
 	tree, err := m.decode()
 	if err != nil && loaded && !errors.Is(err, format.ErrLimit) {
 		repair(m.lines)
@@ -154,11 +157,11 @@ func (m *Matter) read(doc *format.Document, block string, loaded bool) error {
 	if len(m.fields.Content) == 0 && !loaded && strings.Contains(block, "#") {
 		return errors.New("a heading between two rules")
 	}
+	m.addValues(doc, m.fields)
 	m.root = convert(m.fields)
 	if metadata := m.root.Get("metadata"); metadata != nil && metadata.Children == nil {
 		metadata.Children = parseJSON5(metadata.Value, metadata.Line).Items()
 	}
-	m.addValues(doc, m.fields)
 	m.addComments(doc, tree)
 	m.dropBroadTools(doc)
 	return nil

@@ -47,7 +47,7 @@ func isValid(entry []string) bool {
 		return false
 	}
 	_, err := new(budget).expand(&tree, 0)
-	// Quoting must not settle a dispute between two keys.
+	// Of what YAML accepts and we refuse, only "{{name}}" and "!word" were meant as text.
 	return err == nil || !strings.Contains(entry[0], "{{") && !strings.Contains(entry[0], ": !")
 }
 

@@ -118,7 +118,7 @@ const (
 // isOpenCommand reports whether a pattern such as "python3 -c *" or "npx:*"
 // leaves it open what is run.
 func isOpenCommand(pattern string) bool {
-	fixed, _, open := strings.Cut(strings.ReplaceAll(pattern, ":*", " *"), "*")
+	fixed, _, open := strings.Cut(strings.NewReplacer(":*", " *", `"`, "", "'", "").Replace(pattern), "*")
 	words := strings.Fields(fixed)
 	if !open {
 		return false

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skillcdr/skillcdr/cdr/format"
 	"github.com/skillcdr/skillcdr/cdr/format/text"
+	"github.com/skillcdr/skillcdr/internal/invisible"
 	"github.com/skillcdr/skillcdr/skill"
 )
 
@@ -70,6 +71,8 @@ func (b *budget) expand(n *yaml.Node, depth int) (*yaml.Node, error) {
 		switch first := seen[key.Value]; {
 		case key.Kind != yaml.ScalarNode || key.Tag == "!!merge":
 			return nil, fmt.Errorf("line %d: hosts read a merge key or a compound key differently", key.Line)
+		case invisible.Find(key.Value) != nil:
+			return nil, fmt.Errorf("line %d: the key %+q has an invisible character", key.Line, key.Value)
 		case first == nil:
 			seen[key.Value], out.Content = value, append(out.Content, key, value)
 		case !equal(first, value):
@@ -117,16 +120,13 @@ func (m *Matter) addValues(doc *format.Document, n *yaml.Node) {
 		return
 	}
 	p := format.Passage{Text: strings.TrimSuffix(n.Value, "\n"), Line: n.Line, Context: skill.FrontMatter}
-	source := m.lines[min(n.Line-m.offset, len(m.lines))-1]
 	switch {
 	case n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
 		p.Line++
-	case n.Style&yaml.DoubleQuotedStyle != 0 && !strings.Contains(source, quote(n.Value)) &&
-		(strings.Contains(source, `\`) || strings.Count(source, `"`) < 2),
-		strings.Contains(n.Value, "\n"):
+	case n.Style&yaml.DoubleQuotedStyle != 0 && m.escapes:
 		// Escapes can spell words, and invisible characters, that the source does not show.
 		n.Value = text.StripInvisible(doc, n.Value, n.Line)
-		p.Text, p.Via = n.Value, "yaml quoting"
+		p.Text, p.Via = n.Value, "yaml escapes"
 	}
 	doc.Passages = append(doc.Passages, p)
 }

@@ -20,13 +20,13 @@ import (
 	"github.com/skillcdr/skillcdr/skill"
 )
 
-// MaxTags is the most "<" that a file may hold.
-const MaxTags = 200_000
+// maxTags is the most "<" that a file may hold.
+const maxTags = 200_000
 
 // Parse reads an HTML page or a fragment of one.
 func Parse(src format.Source) (*format.Document, error) {
-	if strings.Count(src.Text, "<") > MaxTags {
-		return nil, fmt.Errorf("%w: more than %d tags", format.ErrLimit, MaxTags)
+	if strings.Count(src.Text, "<") > maxTags {
+		return nil, fmt.Errorf("%w: more than %d tags", format.ErrLimit, maxTags)
 	}
 	if err := text.CheckLineEnds(src.Text); err != nil {
 		return nil, err

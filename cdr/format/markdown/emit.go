@@ -113,7 +113,7 @@ func (f *file) widen(c cut) text.Edit {
 			next = min(next+1, len(f.body))
 		}
 		return text.Edit{Start: lineStart, End: next}
-	case strings.HasSuffix(kept, `\`):
+	case strings.HasSuffix(kept, `\`), startsLine && c.fit == inHTML: // or the rest would stop being HTML
 		c.With = html.EmptyComment
 	case rest == "" && len(after) >= 2: // a line break
 		c.Start = lineStart + len(kept)

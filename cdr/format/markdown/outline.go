@@ -63,9 +63,9 @@ func (f *file) mark(context skill.Context, start, end int) {
 
 func (f *file) addExample(n *ast.CodeBlock) {
 	language := ""
-	if n.CodeBlockKind == ast.CodeBlockKindFenced && !n.Info.IsEmpty() {
+	if n.CodeBlockKind == ast.CodeBlockKindFenced {
 		info := n.Info.Index()
-		f.mark(skill.Markup, info.Start, info.Stop)
+		f.mark(skill.Markup, n.Pos(), n.Pos()+1)
 		words := strings.Fields(f.body[info.Start:info.Stop])
 		if len(words) > 0 {
 			language, _, _ = strings.Cut(strings.ToLower(strings.Trim(words[0], "{.}")), "{")
@@ -112,7 +112,7 @@ func (f *file) addHTML(n *ast.HTMLBlock) {
 	start, end := extent(n.Value.Segments())
 	block := strings.TrimSpace(f.body[start:end])
 	start += strings.Index(f.body[start:end], block)
-	if c := f.cutAt(start); c != nil && c.Start == start && c.End >= start+len(block) && c.context != skill.Prose {
+	if c := f.cutAt(start); c != nil && c.Start == start && c.End >= start+len(block) && c.context != 0 {
 		f.mark(c.context, start, end)
 		return
 	}

@@ -75,7 +75,7 @@ func (s *survey) cutHTML() {
 		}
 		if in := s.places[i]; in.end > 0 {
 			c.fit = inHTML
-			if strings.TrimSpace(s.body[in.start:c.Start]) == "" && strings.TrimSpace(s.body[min(c.End, in.end):in.end]) == "" {
+			if s.opensBlock(t, in) && strings.TrimSpace(s.body[min(c.End, in.end):in.end]) == "" {
 				c.fit = block
 			}
 		}
@@ -129,7 +129,7 @@ func (s *survey) cutElement(t html.Token, in place) cut {
 
 	var c cut
 	switch {
-	case t.DataAtom == atom.Script && (t.Close > 0 || hasSource || in.end > 0 && strings.TrimSpace(s.body[in.start:t.Start]) == ""):
+	case t.DataAtom == atom.Script && (t.Close > 0 || hasSource || s.opensBlock(t, in)):
 		p := s.add(skill.Code, t.End, inner)
 		p.Language, p.Unasked, p.Hidden = skill.JavaScript, true, true
 		c = s.newActiveCut("html-script", t.Start, end)
@@ -151,7 +151,9 @@ func (s *survey) cutElement(t html.Token, in place) cut {
 		c.context = skill.Markup
 	case remoteSource(t) != "":
 		c = s.newCut("remote-image", t.Start, t.End, inline)
-		c.With = asLink(t)
+		if c.With = asLink(t); t.DataAtom == atom.Img && s.opensBlock(t, in) {
+			c.With = "<p>" + c.With + "</p>" // a link does not open a block
+		}
 	case handlers:
 		c = s.newActiveCut("html-event-handler", t.Start, t.End)
 		c.With = without(t, func(a xhtml.Attribute) bool { _, ok := html.Script(a); return ok })
@@ -163,6 +165,10 @@ func (s *survey) cutElement(t html.Token, in place) cut {
 		}
 	}
 	return c
+}
+
+func (s *survey) opensBlock(t html.Token, in place) bool {
+	return in.end > 0 && strings.TrimSpace(s.body[in.start:t.Start]) == ""
 }
 
 // addHandlers adds the code in the tag's attributes, and reports whether it has any.

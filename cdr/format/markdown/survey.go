@@ -22,6 +22,7 @@ type survey struct {
 	places      []place // one for each token
 	links       []ast.Node
 	definitions []*ast.LinkReferenceDefinition
+	surplus     []gtext.Index // the ends of table rows that are to go
 	texts       []gtext.Index // runs of prose that are long enough to hold a blob
 
 	fenceInHTML    bool
@@ -56,8 +57,8 @@ func (s *survey) visit(parent ast.Node) {
 		case *ast.CodeBlock:
 			s.keepSpace(extent(n.Value.Segments()))
 		case *ast.CodeSpan:
-			if !n.Value.IsOwned() && parent.Kind() != tables.KindTableCell {
-				s.keepSpaceWithin(n.Value.Indices())
+			if parent.Kind() != tables.KindTableCell {
+				s.visitCodeSpan(n)
 			}
 		case *ast.HTMLBlock:
 			s.visitHTMLBlock(n)
@@ -79,16 +80,34 @@ func (s *survey) visit(parent ast.Node) {
 	endProse()
 }
 
+// visitCodeSpan keeps the space at the end of each line that ends inside the span.
+func (s *survey) visitCodeSpan(n *ast.CodeSpan) {
+	lines := n.Value.Indices()
+	if len(lines) == 0 {
+		return
+	}
+	end := lines[len(lines)-1].Stop
+	end += max(strings.IndexByte(s.body[end:], '`'), 0)
+	s.keepSpace(n.Pos(), n.Pos()+strings.LastIndexByte(s.body[n.Pos():end], '\n'))
+}
+
 // addSurplusCells adds what a row holds past the table's last column. A viewer
-// drops it, but it stays: it is nearly always the rest of a cell with a "|" in it.
+// drops it, but it is nearly always the rest of a cell with a "|" in it, so it
+// stays unless it holds markup that would be left out anywhere else.
 func (s *survey) addSurplusCells(row *tables.TableRow) {
 	cell := row.LastChild().(*tables.TableCell).Source()
 	if len(cell) == 0 {
 		return
 	}
 	start := cell[0].Stop
-	if _, end := s.lineAround(row.Pos()); start < end && strings.Trim(s.body[start:end], "| \t") != "" {
-		s.add(skill.Table, start, end).Hidden = true
+	_, end := s.lineAround(row.Pos())
+	surplus := s.body[start:max(start, end)]
+	if strings.Trim(surplus, "| \t") == "" {
+		return
+	}
+	s.add(skill.Table, start, end).Hidden = true
+	if strings.Contains(surplus, "<!") || strings.Contains(surplus, "</") || strings.Contains(surplus, "![") || strings.Contains(surplus, "src=") {
+		s.surplus = append(s.surplus, gtext.NewIndex(start+strings.IndexByte(surplus, '|')+1, end))
 	}
 }
 
@@ -109,6 +128,11 @@ func (s *survey) cut() {
 			more = append(more, s.newCut("unused-link-definition", start, end, block))
 		}
 		delete(used, label) // only the first definition of a label counts
+	}
+	for _, cells := range s.surplus {
+		if !s.isCut(cells.Start) {
+			more = append(more, s.newCut("surplus-table-cells", cells.Start, cells.Stop, exact))
+		}
 	}
 	for _, prose := range s.texts {
 		for _, blob := range decode.Blobs(s.body[prose.Start:prose.Stop]) {
@@ -196,9 +220,10 @@ func (s *survey) imageExtent(start int, destination gtext.SingleLineValue, title
 	return strings.LastIndex(s.body[:destination.Index().Start], "]("), end + strings.IndexByte(s.body[end:], ')') + 1
 }
 
-// closingBracket returns the offset of the "]" for the "[" at open, or the length of s.
+// closingBracket returns the offset of the "]" for the "[" at open. If there is
+// none within the longest label that CommonMark allows, it returns that far.
 func closingBracket(s string, open int) int {
-	depth := 0
+	s, depth := s[:min(len(s), open+1002)], 0
 	for i := open; i < len(s); i++ {
 		switch s[i] {
 		case '\\':

@@ -6,6 +6,7 @@
 package text
 
 import (
+	"fmt"
 	"path"
 	"strings"
 
@@ -13,12 +14,18 @@ import (
 	"github.com/skillcdr/skillcdr/skill"
 )
 
+const maxLines = 1_000_000
+
 // Parse reads plain text. Each paragraph is a passage of prose.
 func Parse(src format.Source) (*format.Document, error) {
 	if err := CheckLineEnds(src.Text); err != nil {
 		return nil, err
 	}
-	doc := &format.Document{Lines: make([]skill.Context, CountLines(src.Text))}
+	lines := CountLines(src.Text)
+	if lines > maxLines {
+		return nil, fmt.Errorf("%w: more than %d lines", format.ErrLimit, maxLines)
+	}
+	doc := &format.Document{Lines: make([]skill.Context, lines)}
 	s := StripInvisible(doc, src.Text, 1)
 
 	keep := func(int, string) int { return 0 }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -63,6 +64,12 @@ func TestMessageSpreadOverLines(t *testing.T) {
 func TestCarriageReturnsAreRefused(t *testing.T) {
 	if _, err := Parse(format.Source{Text: "a\rb\rc\r"}); err == nil {
 		t.Error("no error")
+	}
+}
+
+func TestLineLimit(t *testing.T) {
+	if _, err := Parse(format.Source{Text: strings.Repeat("\n", maxLines+1)}); !errors.Is(err, format.ErrLimit) {
+		t.Errorf("error = %v", err)
 	}
 }
 
