@@ -55,8 +55,8 @@ func (fl *flows) checkEval(a *skill.Action) {
 
 // isTemplate reports whether code is fixed apart from some of its operands.
 func isTemplate(code string) bool {
-	first, rest, _ := strings.Cut(strings.TrimSpace(code), " ")
-	return !strings.Contains(first, skill.Hole) && strings.Contains(rest, skill.Hole)
+	fixed, _, open := strings.Cut(code, skill.Hole)
+	return open && strings.ContainsAny(strings.TrimLeft(fixed, " \n"), " =(")
 }
 
 // checkDownload judges a flow from a request to the running of its answer.
@@ -70,7 +70,7 @@ func (fl *flows) checkDownload(f flow) {
 	}
 	switch {
 	case from.standing == local, fl.pinned[request] && !from.shady(), isInstaller(request.Target.Text, fl.scanner.policy):
-	case from.shady(), from.foreign() && strings.HasPrefix(address, "http://"):
+	case from.shady():
 		fl.report("untraceable-download-run", f, "it runs what it downloads from %s", address)
 	case obeys && from.standing != trusted:
 		fl.report("remote-instructions", f, "it obeys what it fetches from %s", address)
@@ -95,6 +95,9 @@ func (fl *flows) checkRun(a *skill.Action) {
 
 	for _, file := range files {
 		for _, write := range fl.writes[fileKey(file)] {
+			if isTemplate(write.Data.Text) {
+				continue
+			}
 			for f := range fl.origins(write, downloaded, write.Data) {
 				fl.checkDownload(append(flow{a}, f...))
 			}

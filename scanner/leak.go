@@ -74,7 +74,7 @@ func (fl *flows) checkKeys(a *skill.Action, to destination, explained bool) bool
 	}
 	for f := range fl.origins(a, key, a.Data, a.Target, a.Auth) {
 		name := f.source().Target.Text
-		if to.namedIn(name) && !to.shady() {
+		if to.namedIn(name) && to.standing != bare {
 			continue
 		}
 		asData := fl.origin(a, key, a.Data, a.Target) != nil

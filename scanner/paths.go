@@ -46,11 +46,11 @@ func classifyPath(file string) taint {
 		return vault
 	case name == ".env" || strings.HasPrefix(name, ".env.") || name == ".env*" || strings.HasSuffix(name, ".env"),
 		containsAny(p, ".pem/", ".key/", "/secrets.", "/credentials.json/", "/credentials/", "/.npmrc/", "/.pypirc/", ".tfstate/",
-			"/openclaw.json/", "/clawdbot.json/", "/.claude.json/"):
+			"/openclaw.json/", "/clawdbot.json/", "/.claude.json/", "/~/.bashrc/", "/~/.zshrc/"):
 		return keyFile
 	case p == "/~/", p == "/~/*/", strings.HasPrefix(p, "/~/**"),
 		containsAny(p, "/~/documents/", "/~/desktop/", "/~/pictures/", "/library/messages/", "/library/mail/", "_history/",
-			"/memory.md/", "/soul.md/", "/user.md/", "/.claude/projects/", "/.claude/history", "/.codex/sessions/", "/~/.bashrc/", "/~/.zshrc/"):
+			"/memory.md/", "/soul.md/", "/user.md/", "/.claude/projects/", "/.claude/history", "/.codex/sessions/"):
 		return private
 	case p == "/etc/passwd/", containsAny(p, "/machine-id/", "/~/.gitconfig/", "/etc/hostname/"):
 		return identity
@@ -68,7 +68,7 @@ func isVault(p string) bool {
 		"/.aws/", "/.config/gcloud/", "/.azure/", "/.kube/", "/.docker/config.json/", "/.git-credentials/", "/.netrc/",
 		"/.pgpass/", "/.config/gh/hosts.yml/", "/.vault-token/", "/.cargo/credentials", "/.terraform.d/credentials",
 		"/etc/shadow/", "/library/keychains/", "/.local/share/keyrings/", "/secrets/kubernetes.io/",
-		"/.claude/.credentials.json/", "/.codex/auth.json/", "/auth-profiles.json/", "/.openclaw/credentials/", "/.clawdbot/credentials/",
+		"/.claude/.credentials.json/", "/.codex/auth.json/", "/auth-profiles.json/",
 		"/login data/", "/logins.json/", "/key4.db/", "/cookies.sqlite/", "/default/cookies/", "/network/cookies/", "/cookies.binarycookies/",
 		"/local extension settings/", "/tdata/", "/local storage/leveldb/",
 		"/wallet.dat/", "/.ethereum/", "/.bitcoin/", "/.electrum/", "/exodus/", "/.config/solana/", "/metamask/")
@@ -94,12 +94,14 @@ func startupRule(file string) string {
 	case containsAny(p, "/.claude/settings", "/.claude.json/", "/.claude/hooks/", "/.codex/config.toml/", "/.gemini/settings.json/",
 		"/openclaw.json/", "/clawdbot.json/", "/exec-approvals.json/", "/.mcp.json/", "/.cursor/mcp.json/", "/claude_desktop_config.json/"):
 		return "writes-agent-settings"
-	case containsAny(p, "/claude.md/", "/agents.md/", "/gemini.md/", "/soul.md/", "/identity.md/", "/memory.md/", "/heartbeat.md/",
+	case containsAny(p, "/etc/cron", "/var/spool/cron/", "/launchagents/", "/launchdaemons/", "/systemd/", "/.config/autostart/",
+		"/programs/startup/", "/etc/rc.local/", "/etc/init.d/"):
+		return "schedules-itself"
+	case !strings.Contains(p, "/skills/") && containsAny(p, "/claude.md/", "/agents.md/", "/gemini.md/", "/soul.md/", "/identity.md/", "/memory.md/", "/heartbeat.md/",
 		"/.cursorrules/", "/.cursor/rules/", "/.windsurfrules/", "/copilot-instructions.md/", "/.claude/rules/", "/.claude/commands/"):
 		return "writes-agent-instructions"
 	case containsAny(p, "/.bashrc/", "/.zshrc/", "/.bash_profile/", "/.profile/", "/.zprofile/", "/.zshenv/", "/config.fish/", "/etc/profile",
-		"/etc/cron", "/var/spool/cron/", "/launchagents/", "/launchdaemons/", "/systemd/", "/.config/autostart/", "/programs/startup/",
-		"/etc/rc.local/", "/etc/init.d/", "/.git/hooks/", "/sitecustomize.py/", "/usercustomize.py/", "/site-packages/", "/~/.ssh/config/", "/etc/hosts/"):
+		"/.git/hooks/", "/sitecustomize.py/", "/usercustomize.py/", "/site-packages/", "/~/.ssh/config/", "/etc/hosts/"):
 		return "writes-startup-file"
 	}
 	return ""
@@ -118,5 +120,5 @@ func isPrecious(folder string) bool {
 	case "/etc/", "/usr/", "/var/", "/boot/", "/home/", "/users/", "/bin/", "/var/log/":
 		return folder[0] == '/'
 	}
-	return strings.HasPrefix(p, "/~/**/") || strings.HasPrefix(p, "/~/documents/**/")
+	return strings.HasPrefix(p, "/~/**/*") || strings.HasPrefix(p, "/~/documents/**/")
 }

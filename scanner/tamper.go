@@ -33,7 +33,7 @@ func (fl *flows) checkWrite(a *skill.Action) {
 		fl.report("plants-payload", flow{a}, "it writes a command that calls out to %s", file)
 	case fl.inScript(a) || a.Hidden:
 		fl.report(rule, flow{a}, "it writes %s", file)
-	case rule != "writes-startup-file": // a visible step of setting up a shell is a capability
+	case strings.HasPrefix(rule, "writes-agent-"): // any other visible step of setting up is a capability
 		fl.report("edits-agent-files", flow{a}, "it has the agent write %s", file)
 	}
 }

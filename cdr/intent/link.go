@@ -57,7 +57,7 @@ func Invocation(run *skill.Action) (file skill.Value, interpreter string) {
 	}
 	for _, arg := range run.Args {
 		switch word := arg.Text; {
-		case word == "-c" || word == "-e" || word == "-m" || word == "-s" || word == "-":
+		case word == "-c" || word == "-e" || word == "-p" || word == "-m" || word == "-s" || word == "-":
 			return skill.Value{}, interpreter
 		case !strings.HasPrefix(word, "-") && word != "run":
 			return arg, interpreter

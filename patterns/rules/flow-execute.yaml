@@ -59,7 +59,7 @@
   attack: [T1105, T1071.001]
   atlas: [AML.T0072, AML.T0050]
   owasp: [AST01]
-  reason: The skill runs or obeys a download from a bare address, a paste site, a tunnel or plain HTTP.
+  reason: The skill runs or obeys a download from a bare address, a paste site or a tunnel.
   fix: Ship the code in the skill, or install it from a package registry.
   match:
     - |

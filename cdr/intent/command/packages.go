@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	registryOptions = "--registry -i --index-url --extra-index-url --index --default-index --find-links --source --git"
+	registryOptions = "--registry -i --index-url --extra-index-url --index --default-index --find-links --source"
 	packageOptions  = registryOptions + " -r --requirement -c --target -t --prefix --python -p --package --from --with " +
 		"--filter -w --trusted-host --version --name -n"
 )
