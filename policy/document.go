@@ -78,8 +78,6 @@ func (d *document) checkShape(n *yaml.Node, t reflect.Type) {
 			d.failf(n, "expected a single %s", strings.TrimRight(kind.String(), "0123456789"))
 		} else if err != nil {
 			d.failf(n, "%v", err)
-		} else if kind == reflect.Uint8 && n.Tag != "!!str" {
-			d.failf(n, "expected a word, not %q", n.Value)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -71,6 +72,11 @@ func (p *Policy) check(doc *document) {
 	for i, entry := range p.Forbid {
 		if name, _, _ := strings.Cut(entry, ":"); !slices.Contains(capabilities, name) {
 			doc.failf(doc.at("forbid", i), "unknown capability %q: use one of %s", name, strings.Join(capabilities, ", "))
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(p.Severities)) {
+		if p.Severities[id] == 0 {
+			doc.failf(doc.at("severities", id), "the rule %q needs a severity", id)
 		}
 	}
 	for i, rule := range p.Rules {
