@@ -35,6 +35,11 @@ func scriptParams() testscript.Params {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
+			project, err := filepath.Abs("../..")
+			if err != nil {
+				return err
+			}
+			env.Setenv("PROJECT", project)
 			env.Setenv("HOME", home)
 			env.Setenv("USERPROFILE", home)
 			env.Setenv("SKILLCDR_HOME", filepath.Join(env.WorkDir, "state"))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,12 +37,11 @@ func (f *reportFlags) write(cmd *cobra.Command, o report.Options, produce func(*
 		return report.Summary{}, err
 	}
 	run := new(report.Run)
-	for _, spec := range f.files {
-		name, path, _ := strings.Cut(spec, "=")
-		format := report.Format(name)
-		if path == "" || !slices.Contains(report.Formats(), format) {
-			return report.Summary{}, usageError(cmd, fmt.Errorf("--report %q is not FORMAT=FILE with a known format", spec))
-		}
+	files, err := f.parse()
+	if err != nil {
+		return report.Summary{}, usageError(cmd, err)
+	}
+	for path, format := range files {
 		file, createErr := os.Create(path)
 		if createErr != nil {
 			return report.Summary{}, createErr
@@ -53,6 +53,22 @@ func (f *reportFlags) write(cmd *cobra.Command, o report.Options, produce func(*
 	run.To(f.format, cmd.OutOrStdout(), o)
 
 	return run.Close(produce(run))
+}
+
+// parse returns the format of each file that --report names.
+func (f *reportFlags) parse() (map[string]report.Format, error) {
+	files := map[string]report.Format{}
+	for _, spec := range f.files {
+		format, path, _ := strings.Cut(spec, "=")
+		if path == "" || !slices.Contains(report.Formats(), report.Format(format)) {
+			return nil, fmt.Errorf("--report %q is not FORMAT=FILE with a known format", spec)
+		}
+		if path = filepath.Clean(path); files[path] != "" {
+			return nil, fmt.Errorf("the report file %q is named twice", path)
+		}
+		files[path] = report.Format(format)
+	}
+	return files, nil
 }
 
 // outcome returns the error that gives a run of the whole pipeline its exit code.
