@@ -13,6 +13,9 @@ import (
 	"github.com/skillcdr/skillcdr/skill"
 )
 
+// weakSigns is the rule that sums up others. An outcome names those instead.
+const weakSigns = "weak-signs"
+
 // A Bench runs samples through a pipeline.
 type Bench struct {
 	Pipeline *skillcdr.Pipeline
@@ -103,7 +106,7 @@ func (b Bench) examine(ctx context.Context, bundle *skill.Bundle) *skill.Result 
 func newOutcome(s Sample, r *skill.Result) Outcome {
 	o := Outcome{Sample: s, Verdict: r.Verdict}
 	counted := slices.DeleteFunc(slices.Clone(r.Findings), func(f skill.Finding) bool {
-		return f.Excepted || f.Severity <= skill.Note
+		return f.Excepted || f.Severity <= skill.Note || f.Rule == weakSigns
 	})
 	// The weak signs decide only if there is nothing stronger.
 	decisive := skill.Low
@@ -130,7 +133,7 @@ func newOutcome(s Sample, r *skill.Result) Outcome {
 	case decisive == skill.High:
 		o.Cause = string(o.Worst.Category)
 	default:
-		o.Cause = "weak-signs"
+		o.Cause = weakSigns
 	}
 	return o
 }

@@ -54,7 +54,9 @@ func (b *Baseline) Accept(r *skill.Result, reason, expires string) {
 	}
 	for _, f := range r.Findings {
 		file, digest := r.Input.Subject(f.File)
-		if !f.Excepted && f.Severity > skill.Note {
+		// The weak signs are excepted one by one. To except their sum would hide
+		// those that other files gain later.
+		if !f.Excepted && f.Severity > skill.Note && f.Rule != "weak-signs" {
 			b.Exceptions = append(b.Exceptions, skill.Exception{Rule: f.Rule, File: file, Digest: digest, Reason: reason, Expires: expires})
 		}
 	}

@@ -129,6 +129,7 @@ func TestBaseline(t *testing.T) {
 		{Rule: "twice", Severity: skill.High, Position: skill.Position{File: "SKILL.md", Line: 2}},
 		{Rule: "member", Severity: skill.Low, Position: skill.Position{File: "x.zip!/run.sh"}},
 		{Rule: "whole", Severity: skill.High},
+		{Rule: "weak-signs", Severity: skill.High},
 		{Rule: "note", Severity: skill.Note},
 		{Rule: "excepted", Severity: skill.High, Excepted: true},
 	}}

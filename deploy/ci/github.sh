@@ -27,6 +27,9 @@ if [ "$CHANGED_ONLY" = true ] && [ "$BASE" != "$GITHUB_SHA" ]; then
   flags+=(--changed-since "$BASE")
 fi
 
+# Without the prefix, a folder that is missing could be taken for owner/repo.
+[[ $SKILLS = /* ]] || SKILLS=./$SKILLS
+
 printf 'sarif=%s\nhtml=%s\n' "$work/report.sarif" "$work/report.html" >>"$GITHUB_OUTPUT"
 exec skillcdr scan "${flags[@]}" --format github --report "markdown=$GITHUB_STEP_SUMMARY" \
   --report "sarif=$work/report.sarif" --report "html=$work/report.html" -- "$SKILLS"
