@@ -21,8 +21,11 @@ import (
 	"github.com/skillcdr/skillcdr/skill"
 )
 
-//go:embed rules/*.yaml
+//go:embed rules/*.yaml prepared
 var embedded embed.FS
+
+// usualRules is room for the built-in rules, so that loading them copies nothing.
+const usualRules = 448
 
 // A Catalogue is a set of rules with distinct ids. It is safe for concurrent use.
 type Catalogue struct {
@@ -57,19 +60,14 @@ func load(fsys fs.FS, extra []skill.Rule) (*Catalogue, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalogue{index: make(map[string]int, 512)}
+	c := &Catalogue{rules: make([]skill.Rule, 0, usualRules), index: make(map[string]int, usualRules)}
 	version := sha256.New()
 	for _, file := range files {
-		source, err := fs.ReadFile(fsys, file)
-		if err != nil {
-			return nil, err
-		}
-		rules, err := parse(source)
+		digest, err := c.read(fsys, file)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
-		c.rules = append(c.rules, rules...)
-		version.Write(source)
+		version.Write([]byte(digest))
 	}
 	if len(extra) > 0 {
 		c.rules = append(c.rules, extra...)
@@ -89,6 +87,29 @@ func load(fsys fs.FS, extra []skill.Rule) (*Catalogue, error) {
 	}
 	c.version = hex.EncodeToString(version.Sum(nil)[:8])
 	return c, nil
+}
+
+// read adds the rules of one file, and returns the file's digest.
+func (c *Catalogue) read(fsys fs.FS, file string) (digest string, err error) {
+	source, err := fs.ReadFile(fsys, file)
+	if err != nil {
+		return "", err
+	}
+	digest = digestOf(source)
+	if form, err := fs.ReadFile(fsys, preparedName(file)); err == nil {
+		var current bool
+		if c.rules, current = appendPrepared(c.rules, string(form), digest); current {
+			return digest, nil
+		}
+	}
+	rules, err := parse(source)
+	c.rules = append(c.rules, rules...)
+	return digest, err
+}
+
+func digestOf(source []byte) string {
+	sum := sha256.Sum256(source)
+	return hex.EncodeToString(sum[:])
 }
 
 // parse reads and validates one file of rules.
