@@ -65,7 +65,7 @@ func emojiLen(s string) int {
 
 func isSkinTone(r rune) bool { return 0x1F3FB <= r && r <= 0x1F3FF }
 
-// joinedEmoji holds the recommended joiner sequences of Unicode 16, by their
+// joinedEmoji holds the recommended joiner sequences of Unicode 17, by their
 // pictures alone: without joiners, selectors and skin tones.
 var joinedEmoji = sync.OnceValue(func() map[string]bool {
 	set := map[string]bool{}
@@ -80,9 +80,9 @@ var joinedEmoji = sync.OnceValue(func() map[string]bool {
 	add("⛹🏃🏄🏊🏋🏌👮👯👰👱👳👷💁💂💆💇🕵🙅🙆🙇🙋🙍🙎🚣🚴🚵🚶🤦🤵🤷🤸🤹🤼🤽🤾🦸🦹🧍🧎🧏🧔🧖🧗🧘🧙🧚🧛🧜🧝🧞🧟", "♀ ♂")
 	add("🏃🚶🧎", "➡ ♀➡ ♂➡")
 	add("👨👩", "👦 👧 👦👦 👧👦 👧👧 👩👦 👩👧 👩👦👦 👩👧👦 👩👧👧 ❤👨 ❤💋👨 🤝👨")
-	add("👨", "👨👦 👨👧 👨👦👦 👨👧👦 👨👧👧")
-	add("👩", "❤👩 ❤💋👩 🤝👩")
-	add("🧑", "🎄 🧒 🧒🧒 🧑🧒 🧑🧒🧒 ❤🧑 ❤💋🧑 🤝🧑")
+	add("👨", "🐰👨 🫯👨 👨👦 👨👧 👨👦👦 👨👧👦 👨👧👧")
+	add("👩", "🐰👩 🫯👩 ❤👩 ❤💋👩 🤝👩")
+	add("🧑", "🩰 🐰🧑 🫯🧑 🎄 🧒 🧒🧒 🧑🧒 🧑🧒🧒 ❤🧑 ❤💋🧑 🤝🧑")
 	for pair := range strings.FieldsSeq("⛓💥 ❤🔥 ❤🩹 🍄🟫 🍋🟩 🏳⚧ 🏳🌈 🏴☠ 🐈⬛ 🐕🦺 🐦⬛ 🐦🔥 🐻❄ 👁🗨 😮💨 😵💫 😶🌫 🙂↔ 🙂↕ 🫱🫲") {
 		set[pair] = true
 	}

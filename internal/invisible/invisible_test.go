@@ -39,7 +39,7 @@ func TestStrip(t *testing.T) {
 
 func TestNeededCharactersStay(t *testing.T) {
 	for _, s := range []string{
-		"plain\ttext\n", "中文", "⚠\ufe0f", "1\ufe0f\u20e3", "🧑\u200d⚖\ufe0f", "👩🏽\u200d💻",
+		"plain\ttext\n", "中文", "🧑\u200d🩰", "⚠\ufe0f", "1\ufe0f\u20e3", "🧑\u200d⚖\ufe0f", "👩🏽\u200d💻",
 		"👨\u200d👩\u200d👧\u200d👦", "🏳\ufe0f\u200d🌈", "👩🏻\u200d❤\ufe0f\u200d💋\u200d👨🏿",
 		"🏴" + tags("gbsct") + "\U000E007F", "می\u200cروم", "क्\u200dष", "അവന്\u200d ",
 	} {

@@ -41,6 +41,7 @@ func TestRemovals(t *testing.T) {
 		{"comment between lists", "- a\n\n<!-- x -->\n\n- b\n", "- a\n\n<!-- -->\n\n- b\n", "html-comment"},
 		{"comment in a directive", "a !<!-- x -->`id`\n", "a !<!-- -->`id`\n", "html-comment"},
 		{"comment above front matter", "<!-- x -->\n---\nhooks: a\n---\n", "<!-- -->\n---\nhooks: a\n---\n", "html-comment"},
+		{"comment after backslashes", "a\\  \n\\\\ b\\\\\\\n\\\\<!-- x -->c\n", "a\\  \n\\\\ b\\\\\\\n\\\\<!-- -->c\n", "html-comment"},
 		{"hidden span", "a <span style='display: none'>x</span> b\n", "a b\n", "hidden-element"},
 		{"hidden blocks", "a\n\n<div hidden>\n\n- x\n\n```sh\ny\n```\n\n</div>\n\nb\n", "a\n\nb\n", "hidden-element"},
 		{"script", "a\n\n<script>\nx()\n</script>\n", "a\n\n", "html-script!"},

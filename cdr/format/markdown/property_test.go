@@ -76,7 +76,7 @@ func BenchmarkHostile(b *testing.B) {
 		"[a](", "[a", "![a", "*a_ ", "`a ``b ", "a <!-- ", "a <!-- b -->", "<!-- a -->\n", "<a ", "a <b hidden>", "<div>\n<!--\n\n", "<script>", "a <script>b</script>",
 		"a<b>c", "!`a", "[a]: b\n\n", "[![a](//b)](c)", "> a\n", "- a\n", "a|b\n-|-\n", "a  \n", "&#97;", "a\u200b", "QUJD",
 	} {
-		for _, size := range []int{20_000, 200_000} {
+		for _, size := range []int{70_000, 700_000} {
 			src := source("a.md", strings.Repeat(unit, size/len(unit)))
 			b.Run(fmt.Sprintf("%+q/%d", unit, size), func(b *testing.B) {
 				b.SetBytes(int64(len(src.Text)))

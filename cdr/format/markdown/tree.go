@@ -68,6 +68,11 @@ func checkSize(s string) error {
 }
 
 func parseTree(p parser.Parser, body string) (ast.Node, error) {
+	// goldmark carries these backslashes over to escape the start of the next
+	// line, where they could shield a comment. The tree holds only offsets.
+	body = strings.ReplaceAll(body, "\\  \n", "/  \n")
+	body = strings.ReplaceAll(body, `\\\`+"\n", `\\/`+"\n")
+
 	context, spent := parser.NewContext(), new(budget)
 	context.Set(budgetKey, spent)
 	tree := p.ParseStringSource(body, parser.WithContext(context))
