@@ -32,6 +32,14 @@ type Policy struct {
 	Rules      []skill.Rule              `yaml:"rules" json:"rules"`
 	Exceptions []skill.Exception         `yaml:"exceptions" json:"exceptions"`
 	Limits     skill.Limits              `yaml:"limits" json:"limits"`
+
+	// Review has no bearing on a verdict, so it is no part of the digest.
+	Review Review `yaml:"review" json:"-"`
+}
+
+// Review says how held skills are approved. It counts only in the state folder's policy.
+type Review struct {
+	Unattended bool `yaml:"unattended"` // approve without asking on the terminal
 }
 
 // A Preset is a named starting point for a policy.

@@ -38,6 +38,9 @@ type Result struct {
 	Delivered string `json:"delivered,omitempty"` // the folder, when there is one
 	Error     string `json:"error,omitempty"`     // why the skill could not be stored or delivered
 
+	ApprovedBy string `json:"approved_by,omitempty"` // who released a held skill that is delivered
+	Displaced  string `json:"displaced,omitempty"`   // where the files went that had been added to the folder
+
 	Input    *Bundle   `json:"-"`
 	Rebuilt  *Bundle   `json:"-"` // without the Unrebuilt files; nil if the skill is incomplete
 	Listings []Listing `json:"-"` // of the input's text files

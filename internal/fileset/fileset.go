@@ -52,6 +52,7 @@ func CheckTotals(entries int, size int64, limits skill.Limits) error {
 // Omit returns the omission of a path that err kept from being read. The path
 // "" stands for the whole listing.
 func Omit(path string, err error) skill.Omission {
+	path = strings.ToValidUTF8(path, "\ufffd")
 	if limit, ok := errors.AsType[*LimitError](err); ok {
 		return skill.Omission{Path: path, Cause: skill.LimitReached, Detail: limit.Error()}
 	}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+	"strconv"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/skillcdr/skillcdr"
+	"github.com/skillcdr/skillcdr/quarantine"
+	"github.com/skillcdr/skillcdr/sign"
+)
+
+// passwordVariable is cosign's, since the encrypted form of a key is too.
+const passwordVariable = "COSIGN_PASSWORD"
+
+// keyFlag is the flag of every command that signs.
+type keyFlag struct{ path string }
+
+func (f *keyFlag) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.path, "key", "", "sign with the private key in `FILE` (default $SKILLCDR_HOME/key.pem, made on first use)")
+}
+
+// withVetter calls do with a vetter on the state folder.
+func (f *keyFlag) withVetter(pipeline *skillcdr.Pipeline, do func(*skillcdr.Vetter) error) error {
+	state, err := stateDir()
+	if err != nil {
+		return err
+	}
+	config := skillcdr.Config{State: state, Tool: "skillcdr " + version(), Operator: operator()}
+	password := func() ([]byte, error) { return askPassword("password of the key") }
+	if f.path != "" {
+		config.Key, err = sign.LoadKey(f.path, password)
+	} else if config.Key, err = sign.EnsureKey(state, password); errors.Is(err, os.ErrExist) {
+		err = withHint(err, "the state folder has a public key without its private half: name one with --key")
+	}
+	if err != nil {
+		return err
+	}
+	v, err := skillcdr.NewVetter(pipeline, config)
+	if err != nil {
+		return err
+	}
+	return closing(v, do(v))
+}
+
+// withStore calls do with the quarantine, for commands that need no key.
+func withStore(do func(*quarantine.Store) error) error {
+	state, err := stateDir()
+	if err != nil {
+		return err
+	}
+	store, err := quarantine.Open(state)
+	if err != nil {
+		return err
+	}
+	return closing(store, do(store))
+}
+
+// closing closes c, and returns err in preference to an error of that.
+func closing(c interface{ Close() error }, err error) error { return cmp.Or(err, c.Close()) }
+
+// operator names the account that runs the command.
+func operator() string {
+	if u, err := user.Current(); err == nil && u.Username != "" {
+		return u.Username
+	}
+	return "uid " + strconv.Itoa(os.Getuid())
+}
+
+func askPassword(prompt string) ([]byte, error) {
+	if password, ok := os.LookupEnv(passwordVariable); ok {
+		return []byte(password), nil
+	}
+	stdin := int(os.Stdin.Fd())
+	if !term.IsTerminal(stdin) {
+		return nil, fmt.Errorf("no terminal to ask for its password: set %s", passwordVariable)
+	}
+	fmt.Fprintf(os.Stderr, "skillcdr: %s: ", prompt)
+	defer fmt.Fprintln(os.Stderr)
+	return term.ReadPassword(stdin)
+}

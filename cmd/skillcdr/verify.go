@@ -1,0 +1,174 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillcdr/skillcdr/delivery"
+	"github.com/skillcdr/skillcdr/internal/report"
+	"github.com/skillcdr/skillcdr/sign"
+)
+
+// trustFlags are the flags of every command that verifies skills.
+type trustFlags struct {
+	keys       []string
+	maxAge     ageValue
+	noApproved bool
+}
+
+func (f *trustFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.keys, "pub", nil, "trust the public keys in `FILE`; may be repeated (default $SKILLCDR_HOME/key.pub)")
+	cmd.Flags().Var(&f.maxAge, "max-age", "refuse a clearance older than `AGE`, such as 12h or 30d")
+	cmd.Flags().BoolVar(&f.noApproved, "no-approved", false, "refuse a skill that was held and then approved")
+}
+
+func (f *trustFlags) verifier() (*delivery.Verifier, error) {
+	v := &delivery.Verifier{NoApproved: f.noApproved}
+	if f.maxAge > 0 {
+		v.IssuedAfter = time.Now().Add(-time.Duration(f.maxAge))
+	}
+	files := f.keys
+	state, err := stateDir()
+	if err == nil {
+		v.Memory = delivery.MemoryDir(state)
+	}
+	if len(files) == 0 {
+		if err != nil {
+			return nil, err
+		}
+		files = []string{filepath.Join(state, sign.PublicFile)}
+	}
+	if v.Keys, err = sign.LoadPublicKeys(files...); errors.Is(err, fs.ErrNotExist) && len(f.keys) == 0 {
+		return nil, withHint(err, "name the signer's public key with --pub")
+	}
+	return v, err
+}
+
+func verifyCommand() *cobra.Command {
+	var trust trustFlags
+	format := report.Text
+	cmd := &cobra.Command{
+		Use:   "verify DIR [-- COMMAND...]",
+		Short: "Check that delivered skills are exactly what was signed",
+		Long: `verify checks one delivered skill, or a whole volume and its revocation list.
+The key never comes from DIR.
+
+With a COMMAND it is an agent's entrypoint: it deletes caches such as __pycache__
+from the skills, and becomes COMMAND only if everything verifies.`,
+		Example: `  skillcdr verify ~/.claude/skills
+  skillcdr verify /skills --pub /keys/key.pub -- openclaw gateway`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if dash := cmd.ArgsLenAtDash(); dash < 0 && len(args) == 1 || dash == 1 && len(args) > 1 {
+				return nil
+			}
+			return usageError(cmd, errors.New("name one folder, and put any command after --"))
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			v, err := trust.verifier()
+			if err != nil {
+				return err
+			}
+			command, out := args[1:], cmd.OutOrStdout()
+			if len(command) > 0 {
+				v.Sweep, out = true, cmd.ErrOrStderr() // standard output is the command's
+			}
+			outcomes, err := v.Verify(args[0])
+			if err != nil {
+				return err
+			}
+			if err := writeOutcomes(out, format, outcomes); err != nil {
+				return err
+			}
+			if i := slices.IndexFunc(outcomes, func(o delivery.Outcome) bool { return o.Faults != nil }); i >= 0 {
+				warn(cmd.ErrOrStderr(), "hint: %s", remedy(outcomes[i]))
+				return errStopped
+			}
+			if len(command) == 0 {
+				return nil
+			}
+			// Python would otherwise write a cache into each skill that it imports from.
+			if err := os.Setenv("PYTHONDONTWRITEBYTECODE", "1"); err != nil {
+				return err
+			}
+			return become(command)
+		},
+	}
+	trust.register(cmd)
+	registerChoice(cmd, &format, "format", "what to print", report.Text, report.JSONL)
+	return cmd
+}
+
+func writeOutcomes(w io.Writer, format report.Format, outcomes []delivery.Outcome) error {
+	out := bufio.NewWriter(w) // Flush reports the first error
+	failed := 0
+	for _, o := range outcomes {
+		switch path := report.Escape(o.Path); {
+		case format == report.JSONL:
+			_ = report.WriteJSON(out, struct {
+				Path      string          `json:"path"`
+				Verified  bool            `json:"verified"`
+				Faults    delivery.Faults `json:"faults,omitempty"`
+				Clearance *sign.Clearance `json:"clearance,omitempty"`
+			}{o.Path, o.Faults == nil, o.Faults, o.Clearance})
+		case o.Faults != nil:
+			failed++
+			_, _ = fmt.Fprintf(out, "FAILED    %s: %s\n", path, report.Clip(o.Faults.Error(), 1000))
+		case o.Clearance.Approval != nil:
+			_, _ = fmt.Fprintf(out, "verified  %s (approved by %s)\n", path, report.Escape(o.Clearance.Approval.By))
+		default:
+			_, _ = fmt.Fprintf(out, "verified  %s\n", path)
+		}
+	}
+	if format == report.Text && len(outcomes) != 1 {
+		_, _ = fmt.Fprintf(out, "%d verified, %d failed\n", len(outcomes)-failed, failed)
+	}
+	return out.Flush()
+}
+
+func remedy(o delivery.Outcome) string {
+	switch o.Faults[0].Cause {
+	case delivery.WrongKey:
+		return "name the signer's public key with --pub"
+	case delivery.NoClearance, delivery.Revoked, delivery.RenamedFolder, delivery.Approved:
+		return "remove the folder, or deliver the skill with vet"
+	case delivery.NoList, delivery.BadList, delivery.OldList:
+		return "the next vet into this volume publishes the list again"
+	}
+	return `"skillcdr vet --repair NAME" delivers a skill afresh, and keeps what was added to it`
+}
+
+// An ageValue is a flag that takes a duration, or a number of days.
+type ageValue time.Duration
+
+func (a *ageValue) Type() string { return "duration" }
+
+func (a *ageValue) String() string {
+	if *a == 0 {
+		return ""
+	}
+	return time.Duration(*a).String()
+}
+
+func (a *ageValue) Set(s string) error {
+	text := s
+	if days, err := strconv.ParseUint(strings.TrimSuffix(s, "d"), 10, 32); err == nil && strings.HasSuffix(s, "d") {
+		text = fmt.Sprintf("%dh", days*24)
+	}
+	age, err := time.ParseDuration(text)
+	if err != nil || age <= 0 {
+		return errors.New("use a positive age such as 90m, 12h or 30d")
+	}
+	*a = ageValue(age)
+	return nil
+}
