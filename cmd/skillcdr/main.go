@@ -43,7 +43,14 @@ or failed verification; 2, the command could not do its work.`,
 	root.SetVersionTemplate("skillcdr {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		vetCommand(),
 		scanCommand(),
+		verifyCommand(),
+		quarantineCommand(),
+		revokeCommand(),
+		rescanCommand(),
+		auditCommand(),
+		keygenCommand(),
 		diffCommand(),
 		fetchCommand(),
 		rulesCommand(),
