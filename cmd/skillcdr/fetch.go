@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +44,7 @@ func (f *fetchFlags) run(cmd *cobra.Command, sources []string) error {
 		return err
 	}
 	var status error
-	for item := range f.sources.find(cmd, p, slices.Values(sources), nil) {
+	for item := range f.sources.findAll(cmd, p, sources, nil) {
 		if err := cmd.Context().Err(); err != nil {
 			return err
 		}

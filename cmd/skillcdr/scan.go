@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"slices"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -61,7 +60,7 @@ func (f *scanFlags) run(cmd *cobra.Command, sources []string) error {
 		return err
 	}
 	var strays, unchanged atomic.Int64
-	found := f.sources.find(cmd, pipeline.Policy(), slices.Values(sources), func(_ string, n int) { strays.Add(int64(n)) })
+	found := f.sources.findAll(cmd, pipeline.Policy(), sources, func(_ string, n int) { strays.Add(int64(n)) })
 	items, err := f.changed(ctx, found, func() { unchanged.Add(1) })
 	if err != nil {
 		return err
