@@ -8,6 +8,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -37,6 +38,8 @@ delivers a rebuilt copy with a signed clearance, or holds it and says why.
 Exit codes: 0, everything cleared or verified; 1, something was held, rejected
 or failed verification; 2, the command could not do its work.`,
 		Version:       version(),
+		Args:          subcommand,
+		RunE:          help,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -60,17 +63,27 @@ or failed verification; 2, the command could not do its work.`,
 	return root
 }
 
-// group returns a command that only holds others. Unlike cobra's default, it
-// fails on a subcommand that it does not know.
+// group returns a command that only holds others.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   name,
-		Short: short,
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+	cmd := &cobra.Command{Use: name, Short: short, Args: subcommand, RunE: help}
 	cmd.AddCommand(commands...)
 	return cmd
+}
+
+func help(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+
+// subcommand refuses a word that names no subcommand. Left to itself, cobra
+// would print a group's help and exit 0.
+func subcommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	err := fmt.Errorf("unknown command %q", args[0])
+	cmd.SuggestionsMinimumDistance = 2
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return withHint(err, fmt.Sprintf("did you mean %q?", near[0]))
+	}
+	return usageError(cmd, err)
 }
 
 // version returns the module version that the go command stamped into the binary.

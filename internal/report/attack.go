@@ -1,48 +1,47 @@
 package report
 
 import (
-	_ "embed"
 	"maps"
 	"slices"
-	"strings"
+
+	"github.com/skillcdr/skillcdr/patterns"
 )
 
-// attackTable gives MITRE ATT&CK techniques a name and one of their tactics,
-// in the order of the Enterprise matrix.
-//
-//go:embed attack.tsv
-var attackTable string
-
-// A tactic is a column of the matrix.
+// A tactic is a column of the ATT&CK matrix.
 type tactic struct {
 	Name       string
 	Techniques []technique
 }
 
 type technique struct {
-	ID, Name string
-	Skills   int
+	patterns.Technique
+	Skills int
 }
 
-// matrix arranges the number of skills that show each technique.
+// matrix arranges the number of skills that show each technique. Its columns
+// are in the order of the Enterprise matrix, and none is empty.
 func matrix(skills map[string]int) []tactic {
+	const other = "Other"
+	order := []string{
+		"Reconnaissance", "Resource Development", "Initial Access", "Execution", "Persistence",
+		"Privilege Escalation", "Defense Evasion", "Credential Access", "Discovery", "Lateral Movement",
+		"Collection", "Command and Control", "Exfiltration", "Impact", other,
+	}
+	columns := map[string][]technique{}
+	for _, id := range slices.Sorted(maps.Keys(skills)) {
+		t, known := patterns.LookupTechnique(id)
+		if !known {
+			t.Tactics = []string{other}
+		}
+		for _, name := range t.Tactics {
+			columns[name] = append(columns[name], technique{t, skills[id]})
+		}
+	}
 	var tactics []tactic
-	left := maps.Clone(skills)
-	add := func(column, id, name string) {
-		if len(tactics) == 0 || tactics[len(tactics)-1].Name != column {
-			tactics = append(tactics, tactic{Name: column})
+	for _, name := range order {
+		if columns[name] != nil {
+			tactics = append(tactics, tactic{name, columns[name]})
 		}
-		last := &tactics[len(tactics)-1]
-		last.Techniques = append(last.Techniques, technique{id, name, skills[id]})
-		delete(left, id)
-	}
-	for line := range strings.Lines(attackTable) {
-		if row := strings.Split(strings.TrimSpace(line), "\t"); skills[row[0]] > 0 {
-			add(row[1], row[0], row[2])
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(left)) {
-		add("Other", id, "")
 	}
 	return tactics
 }

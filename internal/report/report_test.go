@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/skillcdr/skillcdr/patterns"
 	"github.com/skillcdr/skillcdr/skill"
 )
 
@@ -207,5 +208,20 @@ func TestCapabilitiesAreAllShown(t *testing.T) {
 func TestColor(t *testing.T) {
 	if out := render(t, Text, Options{Color: true}, resultOf("a")); !strings.Contains(out, "\x1b[33mHELD") {
 		t.Errorf("no colour in %q", out)
+	}
+}
+
+func TestMatrixHasEveryTactic(t *testing.T) {
+	catalogue, err := patterns.Load(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, rule := range catalogue.Rules() {
+		for _, id := range rule.Attack {
+			want, _ := patterns.LookupTechnique(id)
+			if got := matrix(map[string]int{id: 1}); len(got) != max(len(want.Tactics), 1) {
+				t.Errorf("%s is in %v, want %q", id, got, want.Tactics)
+			}
+		}
 	}
 }
