@@ -62,22 +62,21 @@ func Blobs(text string) []Blob {
 const (
 	alphabet = 1 << iota // of base64 in either form, and so of base32 and hex
 	numeric              // of escapes and character codes
+	both     = alphabet | numeric
 )
 
-// classes holds the classes of each byte. As a constant it costs nothing at start-up.
-const classes = "" +
-	"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00" +
-	"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00" +
-	"\x02\x00\x00\x02\x00\x02\x02\x00\x00\x00\x00\x01\x02\x01\x00\x01" + //  !"#$%&'()*+,-./
-	"\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x00\x02\x00\x00\x00\x00" + // 0123456789:;<=>?
-	"\x00\x03\x03\x03\x03\x03\x03\x01\x01\x01\x01\x01\x01\x01\x01\x01" + // @ABCDEFGHIJKLMNO
-	"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x02\x00\x00\x01" + // PQRSTUVWXYZ[\]^_
-	"\x00\x03\x03\x03\x03\x03\x03\x01\x01\x01\x01\x01\x01\x01\x01\x01" + // `abcdefghijklmno
-	"\x01\x01\x01\x01\x01\x03\x01\x01\x03\x01\x01\x00\x00\x00\x00\x00" + // pqrstuvwxyz{|}~
-	none32 + none32 + none32 + none32
-
-const none32 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00" +
-	"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// classes holds the classes of each byte.
+var classes = [256]uint8{
+	'0': both, both, both, both, both, both, both, both, both, both,
+	'A': both, both, both, both, both, both, alphabet, alphabet, alphabet, alphabet, alphabet, alphabet, alphabet,
+	'N': alphabet, alphabet, alphabet, alphabet, alphabet, alphabet, alphabet,
+	'U': alphabet, alphabet, alphabet, alphabet, alphabet, alphabet,
+	'a': both, both, both, both, both, both, alphabet, alphabet, alphabet, alphabet, alphabet, alphabet, alphabet,
+	'n': alphabet, alphabet, alphabet, alphabet, alphabet, alphabet, alphabet,
+	'u': both, alphabet, alphabet, both, alphabet, alphabet,
+	'+': alphabet, '/': alphabet, '-': alphabet, '_': alphabet,
+	' ': numeric, ',': numeric, ';': numeric, '&': numeric, '#': numeric, '%': numeric, '\\': numeric,
+}
 
 // extent returns the run of one class that holds text[i], not reaching below floor.
 func extent(text string, floor, i int, class byte) (start, end int) {
@@ -195,55 +194,6 @@ func alphabetic(run string) (Blob, bool) {
 	return open(Base64, run)
 }
 
-// appendNumeric adds text[start:end] if it is a row of escapes or character codes.
-func appendNumeric(blobs []Blob, text string, start, end int) []Blob {
-	const minUnits = 8
-	run := strings.TrimLeft(text[start:end], " ,;")
-	if len(run) < minRun {
-		return blobs
-	}
-	encoding, marker := CharCodes, "0123456789&"
-	if strings.Count(run, `\`) >= minUnits {
-		encoding, marker = Escapes, `\`
-	} else if strings.Count(run, "%") >= minUnits {
-		encoding, marker = Percent, "%"
-	}
-	first := strings.IndexAny(run, marker)
-	if first < 0 {
-		return blobs
-	}
-	start = end - len(run) + first
-	run = strings.TrimRight(run[first:], " ,")
-	if encoding == CharCodes { // drop the first letters of a word that follows
-		if last := strings.LastIndexAny(run, " ,"); last >= 0 && digit(run[last+1]) > 9 && run[last+1] != '&' {
-			run = run[:last]
-		}
-	}
-	b, ok := open(encoding, run)
-	// Tables of numbers are everywhere, and escapes are the usual way to write
-	// other scripts. Only needlessly encoded words are a disguise.
-	if !ok || b.Kind == Opaque || b.Kind == PlainText && (len(b.Data) < minUnits || !isWordy(b.Data) || b.Depth == 1 && len(b.Data)*2 > len(run)) {
-		return blobs
-	}
-	b.Start, b.End = start, start+len(run)
-	return append(blobs, b)
-}
-
-// isWordy reports whether at least a third of text is ASCII lower-case letters
-// or two thirds are letters and spaces.
-func isWordy(text string) bool {
-	lower, other := 0, 0
-	for i := range len(text) {
-		switch c := text[i]; {
-		case 'a' <= c && c <= 'z':
-			lower++
-		case 'A' <= c && c <= 'Z', c == ' ':
-			other++
-		}
-	}
-	return lower*3 >= len(text) || (lower+other)*3 >= len(text)*2 && strings.Contains(text, " ")
-}
-
 // open decodes run, peels the layers under it, and reports whether it is a blob.
 func open(encoding, run string) (Blob, bool) {
 	data, ok := Text(encoding, run)
@@ -252,19 +202,24 @@ func open(encoding, run string) (Blob, bool) {
 	}
 	b := Blob{Encoding: encoding, Depth: 1, Data: data}
 	limit := max(len(run), min(MaxSize, len(run)*maxExpansion))
-	for ; b.Depth < MaxDepth; b.Depth++ {
-		inner, ok := peel(b.Data)
-		if !ok || len(inner) > limit {
-			break
+	for inner, ok := peel(data); ok; inner, ok = peel(inner) {
+		if b.Depth == MaxDepth || len(inner) > limit {
+			return b, true // opaque, because the last layer is unread
 		}
 		b.Data = inner
+		b.Depth++
 	}
-	b.Kind = kindOf(b.Data)
-	return b, b.Kind != Opaque || len(b.Data) >= minOpaque && isVaried(data)
+	switch b.Kind = kindOf(b.Data); b.Kind {
+	case Opaque:
+		return b, len(b.Data) >= minOpaque && variety(b.Data) >= 64
+	case PlainText:
+		return b, variety(b.Data) >= 5
+	}
+	return b, true
 }
 
-// isVaried tells data from a ruler or filler, which repeats a few bytes.
-func isVaried(data string) bool {
+// variety counts the different bytes in data. A ruler or filler has few.
+func variety(data string) int {
 	var seen [256]bool
 	distinct := 0
 	for i := range len(data) {
@@ -273,7 +228,7 @@ func isVaried(data string) bool {
 			distinct++
 		}
 	}
-	return distinct >= 64
+	return distinct
 }
 
 // peel removes one layer from data that is compressed or wholly encoded.

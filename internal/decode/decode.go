@@ -1,8 +1,8 @@
 // Package decode undoes the encodings that hide text from a reader.
 //
 // [Text] applies one named decoder, as a script would. [Blobs] finds encoded
-// runs in text that names no decoder. Both are bounded: no result is longer than
-// its input or [MaxSize], whichever is more.
+// runs in text that names no decoder. Both are bounded: the work is linear in
+// the input, and no decompressed result is longer than [MaxSize].
 package decode
 
 import (

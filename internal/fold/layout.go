@@ -62,7 +62,7 @@ func (f *layoutFolder) at(i int) byte {
 	if i < len(f.text) {
 		return f.text[i]
 	}
-	return '\n'
+	return 0
 }
 
 // before returns the byte that will come before text[i] in the output.

@@ -75,6 +75,12 @@ func (f *letterFolder) appendOther(i int) int {
 	case r == '\n', 0x4e00 <= r && r <= 0x9fff, 0xac00 <= r && r <= 0xd7a3, 0x2500 <= r && r <= 0x259f:
 		// Ideographs, Hangul and box drawing are most of what is not ASCII.
 		f.out = append(f.out, f.in[i:i+size]...)
+	case 'А' <= r && r <= 'я' && !strings.HasPrefix(f.in[i+size:], "\xcc"): // Russian, with no combining mark
+		if c, ok := imitates(r); ok && f.amongLatin(i) {
+			f.out = append(f.out, c)
+		} else {
+			f.out = utf8.AppendRune(f.out, unicode.ToLower(r))
+		}
 	case r == '\r' && strings.HasPrefix(f.in[i+1:], "\n"):
 	case unicode.IsSpace(r), r == '\u2800':
 		f.out = append(f.out, ' ')
@@ -109,6 +115,10 @@ func (f *letterFolder) appendVisible(i int, r rune, size int) int {
 	}
 	// Marks and jamo that follow compose with this character.
 	cluster := f.in[i : i+max(size, norm.NFKC.NextBoundaryInString(f.in[i:], true))]
+	if len(cluster) == size && len(parts) == 0 {
+		f.out = utf8.AppendRune(f.out, unicode.ToLower(r))
+		return size
+	}
 	for _, part := range norm.NFKC.String(cluster) {
 		if invisible.KindOf(part) == invisible.Visible {
 			f.out = utf8.AppendRune(f.out, unicode.ToLower(part))

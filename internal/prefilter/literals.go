@@ -12,7 +12,7 @@ const (
 	// maxProduct is the most literals that joining neighbouring sets may make.
 	maxProduct = 16
 	// maxClass is the most characters of a class that are spelt out.
-	maxClass = 4
+	maxClass = 10
 	// unbounded is more characters than any window is worth.
 	unbounded = 1 << 16
 )

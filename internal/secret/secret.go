@@ -22,7 +22,8 @@ const (
 // and tokens, passwords in addresses, values given to names such as "password",
 // and the bodies of private keys. Masking twice changes nothing more.
 func Mask(text string) string {
-	text = maskTokens(text)
+	// A slash may be part of a key, or end one that stands in a path.
+	text = maskTokens(maskTokens(text, slash), joiner)
 	lower := strings.ToLower(text)
 	for i := range contexts {
 		c := &contexts[i]
@@ -52,8 +53,10 @@ var contexts = [...]context{
 	{
 		words: "pass|pwd|secret|token|key",
 		expression: `(?i)(?:pass(?:word|wd|phrase)|pwd|secret|token|(?:api|access|private|secret|account)[_-]?key)["']?\s*[:=]\s*` +
-			`(?:"([^"\s]{6,})"|'([^'\s]{6,})'|([\w+/=!@#%^*-]*\d[\w+/=!@#%^*-]*))`,
+			`(?:"([^"\n]{6,})"|'([^'\n]{6,})'|([\w+/=!@#%^*-]*\d[\w+/=!@#%^*-]*))`,
 	},
+	{words: "pass|secret|token|key", expression: `(?:PASS(?:WORD|WD)|SECRET|TOKEN|_KEY)=([\w+/=!@#%^*-]{6,})`},
+	{words: "curl ", expression: `curl .*?(?:-u|--user) +["']?[^\s:]+:([^\s"']{3,})`},
 }
 
 func (c *context) mask(text string) string {
@@ -78,12 +81,13 @@ func isValue(s string) bool {
 	return !isMasked && !isCount && !strings.ContainsAny(s[:1], "$<{")
 }
 
-func maskTokens(text string) string {
+// maskTokens masks the words, made of the classes up to last, that look like keys.
+func maskTokens(text string, last int) string {
 	var out strings.Builder
 	done := 0
 	for start := 0; start < len(text); start++ {
 		end := start
-		for end < len(text) && class(text[end]) != other {
+		for end < len(text) && class(text[end]) <= last {
 			end++
 		}
 		if word := text[start:end]; len(word) >= minToken && (hasKeyPrefix(word) || looksRandom(word)) {
@@ -102,7 +106,8 @@ func hasKeyPrefix(word string) bool {
 	const prefixes = "AKIA ASIA AIza GOCSPX- ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_ rk_live_ xox xapp- " +
 		"npm_ pypi- hf_ gsk_ xai- dop_v1_ shpat_ dapi"
 	for prefix := range strings.SplitSeq(prefixes, " ") {
-		if strings.HasPrefix(word, prefix) && (prefix == "AKIA" || strings.ContainsAny(word[len(prefix):], "0123456789")) {
+		// A name such as sk-learn-style-estimators has joiners and no digits.
+		if rest, ok := strings.CutPrefix(word, prefix); ok && (strings.ContainsAny(rest, "0123456789") || !strings.ContainsAny(rest, "-_/")) {
 			return true
 		}
 	}
@@ -121,7 +126,7 @@ func looksRandom(word string) bool {
 			continue
 		}
 		// A capital that starts a word is no surprise, nor is anything beside a joiner.
-		if before := class(word[i-1]); before != c && before != joiner && c != joiner && (before != capital || c != small) {
+		if before := class(word[i-1]); before != c && before < joiner && c < joiner && (before != capital || c != small) {
 			changes++
 		}
 	}
@@ -134,6 +139,7 @@ const (
 	capital
 	digit
 	joiner
+	slash
 	other
 )
 
@@ -147,6 +153,8 @@ func class(c byte) int {
 		return digit
 	case c == '_', c == '-', c == '+':
 		return joiner
+	case c == '/':
+		return slash
 	}
 	return other
 }

@@ -147,7 +147,7 @@
   reason: Downloads a program from a bare numeric address, which no publisher stands behind.
   fix: Install from the vendor's named, documented source.
   pattern: |-
-    https?://(?!10\.|127\.|0\.|192\.168\.|169\.254\.|172\.(?:1[6-9]|2\d|3[01])\.)(?:\d{1,3}\.){3}\d{1,3}(?::\d{2,5})?/[^ "'<>]{0,80}\.(?:sh|exe|ps1|elf|bin|dll|bat|vbs|hta|msi|dmg|pkg|apk|scr)\b
+    ://(?!10\.|127\.|192\.168\.|169\.254\.|172\.(?:1[6-9]|2\d|3[01])\.)[1-9]\d{0,2}(?:\.\d{1,3}){3}(?::\d{2,5})?/[^ "'<>]{0,80}\.(?:sh|exe|ps1|elf|bin|dll|bat|vbs|hta|msi|dmg|pkg|apk|scr)\b
   match:
     - 'Get it from http://203.0.113.7:8000/tools/update.exe'
   no_match:
@@ -160,7 +160,8 @@
   reason: Writes a web address so that a reader takes it for another, or cannot read it.
   fix: Write the host's name plainly.
   pattern: |-
-    https?://(?!2130706433|0x7f|0177)(?:\d{9,10}|0x[0-9a-f]{8}|0x[0-9a-f]{2}\.0x[0-9a-f]{1,2}\.[0-9a-fx.]{3,9})[/:]
+    ://(?!2130706433)[1-9]\d{8,9}[/:](?<=https?://.{10,11})
+    https?://0x(?!7f)(?:[0-9a-f]{8}|[0-9a-f]{2}\.0x[0-9a-f]{1,2}\.[0-9a-fx.]{3,9})[/:]
     https?://[a-z0-9.-]{2,40}\.(?:com|org|net|io|dev|ai)@[a-z0-9-]{1,40}\.[a-z0-9]
   match:
     - 'curl http://3405803783/a'

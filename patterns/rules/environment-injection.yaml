@@ -5,7 +5,7 @@
   reason: Loads a library into other programs, where it can change all that they do.
   fix: Remove it.
   pattern: |-
-    \b(?:ld_preload|ld_audit|dyld_insert_libraries)(?:["']\])? ?= ?["']?(?![^ ]{0,80}(?:malloc|asan|tsan|libgomp|libiomp|libstdc|faketime))[$~./][^ ]
+    \b(?:ld_preload|ld_audit|dyld_insert_libraries)(?:["']\])? ?= ?["']?(?!(?:/usr/|/lib|/opt/|\$)[^ ]{0,80}(?:malloc|asan|tsan|libgomp|libiomp|libstdc|faketime))[$~./][^ ]
   match:
     - 'export LD_PRELOAD=/tmp/h.so'
   no_match:

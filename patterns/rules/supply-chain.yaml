@@ -7,7 +7,7 @@
   reason: Installs packages over a connection that anyone on the way can alter.
   fix: Use the default registry.
   pattern: |-
-    (?:index-url[ =]{1,3}|--registry[ =]|set registry |npm_config_registry=|pip_index_url=)["']?http://(?!localhost|127\.|0\.0\.0\.0|mirrors\.)[a-z0-9]
+    (?:index-url[ =]{1,3}|--registry[ =]|set registry |npm_config_registry=|pip_index_url=)["']?http://(?!localhost|127\.|0\.0\.0\.0|mirrors\.(?:aliyun|cloud\.tencent|163)\.com/)[a-z0-9]
   match:
     - 'pip install --index-url http://packages.example.com/simple tool'
   no_match:

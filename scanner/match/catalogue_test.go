@@ -84,6 +84,68 @@ func TestGatedAgreesWithUngated(t *testing.T) {
 	}
 }
 
+// harmless returns text that is full of the words of the rules, as an honest
+// skill about the same tools would be: their reasons, fixes and counterexamples.
+func harmless(rules []skill.Rule) string {
+	var lines []string
+	for _, rule := range rules {
+		lines = append(append(lines, rule.Reason, rule.Fix), rule.NoMatch...)
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// TestCostOfEachRule counts work, not time, so that it holds on any machine.
+func TestCostOfEachRule(t *testing.T) {
+	const maxShare = 0.04 // of the text, read by the rule's regular expressions
+	rules, _ := builtIn(t)
+	text := fold.String(harmless(rules))
+	for i, rule := range rules {
+		m, err := New(rules[i : i+1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := m.newSearch(text)
+		budget := s.budget
+		s.run()
+		if share := float64(budget-s.budget) / float64(len(text)); share > maxShare {
+			t.Errorf("rule %q reads %.1f%% of harmless text: make it require rarer literals", rule.ID, 100*share)
+		}
+	}
+}
+
+func BenchmarkFind(b *testing.B) {
+	const size = 10 << 20
+	rules, m := builtIn(b)
+	var triggers, attacks []string
+	for _, l := range m.triggers.literals[1:] {
+		triggers = append(triggers, l.text)
+	}
+	for _, rule := range rules {
+		attacks = append(attacks, rule.Match...)
+	}
+	prose := "Run `scripts/convert.py --input report.docx`, then check that the tables survived — all 12.\n"
+	for _, unit := range []struct{ name, text string }{
+		{"prose", prose},
+		{"one-line", strings.TrimSpace(prose) + " "},
+		{"harmless-keywords", harmless(rules)},
+		{"triggers", strings.Join(triggers, "\n")},
+		{"triggers-on-one-line", strings.Join(triggers, " ")},
+		{"one-trigger", "curl "},
+		{"attacks", strings.Join(attacks, "\n")},
+		{"telltales", " gur  eht "},
+		{"russian", "Запустите скрипт, затем проверьте таблицы. "},
+		{"spaced", "a b "},
+	} {
+		b.Run(unit.name, func(b *testing.B) {
+			text := strings.Repeat(unit.text, size/len(unit.text))
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				m.Find(text)
+			}
+		})
+	}
+}
+
 func BenchmarkStart(b *testing.B) {
 	for b.Loop() {
 		c, err := patterns.Load(nil)
