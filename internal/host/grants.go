@@ -187,19 +187,23 @@ func (p *Plan) addPaths(can skill.Capabilities) (unresolved []string) {
 
 // runnable returns the packages that program runs, if it is a package runner.
 func runnable(program string, packages []string) (names []string) {
-	var managers []string
-	switch program {
-	case "npx", "bunx":
-		managers = []string{"npm"}
-	case "uvx":
-		managers = []string{"pypi", "pip", "uv"}
-	}
 	for _, p := range packages {
-		if manager, name, _ := strings.Cut(p, ":"); slices.Contains(managers, manager) && isPlain(name, "@/=") {
+		if manager, name, _ := strings.Cut(p, ":"); manager != "" && manager == ecosystemOf(program) && isPlain(name, "@/") {
 			names = append(names, name)
 		}
 	}
 	return names
+}
+
+// ecosystemOf returns whose packages a program runs, or "".
+func ecosystemOf(program string) string {
+	switch program {
+	case "npx", "bunx", "pnpx":
+		return "npm"
+	case "uvx":
+		return "pypi"
+	}
+	return ""
 }
 
 // launchers lists the interpreters and other programs whose job is to run what

@@ -39,7 +39,7 @@ func TestGrants(t *testing.T) {
 	}{
 		{both, OpenClaw, []string{
 			`{"argPattern":"^/v/tidy/scripts/a\\.py( |$)","pattern":"python3"}`, `{"pattern":"/v/tidy/run.sh"}`, `{"pattern":"git"}`, `{"pattern":"jq"}`,
-			`{"argPattern":"^-y left-pad( |$)","pattern":"npx"}`, `"strictInlineEval":true`, `"ask":"off"`, `"workspaceAccess":"rw"`,
+			`{"argPattern":"^-y left-pad(@latest|(@|==)[0-9.]+)?( |$)","pattern":"npx"}`, `"strictInlineEval":true`, `"ask":"off"`, `"workspaceAccess":"rw"`,
 		}, []string{`{"pattern":"python3"}`, `{"pattern":"npx"}`, "*"}},
 		{capped, OpenClaw, []string{`"ask":"always"`, `"above_cap":true`, `"skills":["tidy"]`, `"workspaceOnly":true`}, []string{"npx", "web_fetch", "example.com"}},
 		{NewPlan([]Skill{tidy}, skill.HardShell), OpenClaw, []string{`"deny":["*"]`, `"security":"deny"`, `"skills":[]`}, []string{`"allow"`}},

@@ -122,7 +122,11 @@ func openClawApprovals(p *Plan) object {
 	for _, c := range p.commands {
 		entry := object{"pattern": c.program}
 		if len(c.args) > 0 {
-			entry["argPattern"] = "^" + regexp.QuoteMeta(strings.Join(c.args, " ")) + "( |$)"
+			pattern := regexp.QuoteMeta(strings.Join(c.args, " "))
+			if ecosystemOf(c.program) != "" {
+				pattern += `(@latest|(@|==)[0-9.]+)?` // not an alias or an address
+			}
+			entry["argPattern"] = "^" + pattern + "( |$)"
 		}
 		allowlist = append(allowlist, entry)
 	}

@@ -53,7 +53,11 @@ func read(objects ...object) string {
 	if err != nil {
 		return err.Error()
 	}
-	return fmt.Sprintf("%s=%s", entries[0].Path, entries[0].Data)
+	var files strings.Builder
+	for _, e := range entries {
+		fmt.Fprintf(&files, "%s=%s ", e.Path, e.Data)
+	}
+	return files.String()
 }
 
 func TestPack(t *testing.T) {
