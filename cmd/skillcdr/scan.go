@@ -10,18 +10,20 @@ import (
 
 	"github.com/skillcdr/skillcdr"
 	"github.com/skillcdr/skillcdr/internal/checkout"
+	"github.com/skillcdr/skillcdr/internal/host"
 	"github.com/skillcdr/skillcdr/internal/report"
 	"github.com/skillcdr/skillcdr/quarantine"
 )
 
 type scanFlags struct {
 	pipelineFlags
-	sources sourceFlags
-	reports reportFlags
-	record  baselineFlags
-	show    report.Options
-	failOn  report.Threshold
-	since   string
+	sources   sourceFlags
+	reports   reportFlags
+	record    baselineFlags
+	show      report.Options
+	failOn    report.Threshold
+	since     string
+	installed bool
 }
 
 func scanCommand() *cobra.Command {
@@ -36,7 +38,12 @@ After scan it is the original that gets used. So a skill also fails if the
 rebuild had to drop something that could run or instruct unseen.`,
 		Example: `  skillcdr scan ./my-skill --diff
   skillcdr scan . --changed-since origin/main --report sarif=skills.sarif`,
-		Args: cobra.MinimumNArgs(1),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if f.installed {
+				return nil
+			}
+			return cobra.MinimumNArgs(1)(cmd, args)
+		},
 		RunE: f.run,
 	}
 	f.register(cmd)
@@ -45,6 +52,7 @@ rebuild had to drop something that could run or instruct unseen.`,
 	f.record.register(cmd)
 	registerChoice(cmd, &f.failOn, "fail-on", "the mildest verdict that exits 1", report.FailOnHeld, report.FailOnRejected, report.FailNever)
 	cmd.Flags().StringVar(&f.since, "changed-since", "", "leave out skills that are as they were in the git commit `REF`")
+	cmd.Flags().BoolVar(&f.installed, "installed", false, "also scan the skills that any known host would load, for this user and folder")
 	cmd.Flags().BoolVar(&f.show.Lines, "lines", false, "show the class of every line")
 	cmd.Flags().BoolVar(&f.show.Diff, "diff", false, "show what the rebuild changes")
 	return cmd
@@ -58,6 +66,13 @@ func (f *scanFlags) run(cmd *cobra.Command, sources []string) error {
 	}
 	if err := f.record.open(); err != nil {
 		return err
+	}
+	if f.installed {
+		installed, err := installedSkills()
+		if err != nil {
+			return err
+		}
+		sources = append(sources, installed...)
 	}
 	var strays, unchanged atomic.Int64
 	found := f.sources.findAll(cmd, pipeline.Policy(), sources, func(_ string, n int) { strays.Add(int64(n)) })
@@ -107,4 +122,16 @@ func (f *scanFlags) changed(ctx context.Context, items iter.Seq[quarantine.Item]
 		return nil, withHint(err, "run in the checkout, and fetch the commit first if the clone is shallow")
 	}
 	return snapshot.Changed(ctx, items, skipped), nil
+}
+
+func installedSkills() ([]string, error) {
+	machine, err := host.ThisMachine()
+	if err != nil {
+		return nil, err
+	}
+	dirs, err := machine.Installed()
+	if err == nil && len(dirs) == 0 {
+		err = errors.New("no skill is installed for any known host")
+	}
+	return dirs, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skillcdr/skillcdr"
 	"github.com/skillcdr/skillcdr/delivery"
+	"github.com/skillcdr/skillcdr/internal/host"
 	"github.com/skillcdr/skillcdr/internal/report"
 	"github.com/skillcdr/skillcdr/skill"
 )
@@ -19,6 +20,7 @@ type vetFlags struct {
 	reports reportFlags
 	key     keyFlag
 	to      skillcdr.VetOptions
+	agent   host.Name
 	repair  bool
 }
 
@@ -31,7 +33,8 @@ func vetCommand() *cobra.Command {
 signed and delivered as DIR/<name>/. Any other stays in quarantine, and nothing
 of it reaches DIR. What was decided before is not examined again, so running
 the same command resumes a run that was interrupted.`,
-		Example: `  skillcdr vet ./my-skill --out ~/.claude/skills
+		Example: `  skillcdr vet ./my-skill --out skills
+  skillcdr vet @acme/notes --agent claude
   skillcdr vet - --layout digest --format jsonl < sources.txt
   skillcdr vet --repair my-skill`,
 		Args: cobra.MinimumNArgs(1),
@@ -42,7 +45,10 @@ the same command resumes a run that was interrupted.`,
 	f.reports.register(cmd)
 	f.key.register(cmd)
 	cmd.Flags().StringVarP(&f.to.Out, "out", "o", "", "deliver into `DIR` (default $SKILLCDR_HOME/deliveries)")
+	registerChoice(cmd, &f.agent, "agent", "deliver into the user's skill folder of a host", host.Names()...)
+	cmd.MarkFlagsMutuallyExclusive("agent", "out")
 	registerTarget(cmd, &f.to)
+	cmd.MarkFlagsMutuallyExclusive("agent", "layout")
 	cmd.Flags().BoolVar(&f.to.Reinstate, "reinstate", false, "take a skill again that was denied or revoked")
 	cmd.Flags().BoolVar(&f.repair, "repair", false, "take the names of delivered skills, and deliver each afresh from the quarantine")
 	return cmd
@@ -57,6 +63,13 @@ func (f *vetFlags) run(cmd *cobra.Command, args []string) error {
 	pipeline, err := f.pipeline()
 	if err != nil {
 		return err
+	}
+	if f.agent != "" {
+		machine, err := host.ThisMachine()
+		if err != nil {
+			return err
+		}
+		f.to.Out = machine.SkillFolder(f.agent)
 	}
 	f.to.Date = f.date
 	return f.key.withVetter(pipeline, func(v *skillcdr.Vetter) error {
