@@ -60,3 +60,8 @@ preset: default
 #  files: 10000
 #  path_depth: 32
 #  archive_depth: 3
+
+# Approve held skills without a question on the terminal. This counts only in
+# $SKILLCDR_HOME/policy.yaml.
+#review:
+#  unattended: true
