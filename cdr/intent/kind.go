@@ -56,7 +56,7 @@ func (f *File) identifyText() format.Parser {
 	extension := strings.TrimPrefix(path.Ext(name), ".")
 	switch extension {
 	case "md", "markdown", "mdx", "mdc":
-		f.Kind = Markdown
+		f.Kind, f.Text = Markdown, strings.ReplaceAll(f.Text, "\r", "\n") // CommonMark ends a line there too
 		return markdown.Parse
 	}
 	if f.Language = shebang(f.Text); f.Language == "" {

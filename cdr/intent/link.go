@@ -18,8 +18,7 @@ import (
 func (m *Model) describe() {
 	var name string
 	for _, f := range m.Files {
-		base := strings.ToLower(path.Base(f.Path))
-		manifest := base == "skill.md" || base == "skills.md"
+		manifest := isManifest(f.Path)
 		if manifest && path.Dir(f.Path) != "." {
 			m.Nested = append(m.Nested, path.Dir(f.Path))
 		} else if manifest || f.Path == ".claude-plugin/plugin.json" && name == "" {
@@ -41,6 +40,10 @@ func (m *Model) describe() {
 	m.Name = cmp.Or(skill.Slug(name), FallbackName(m.Bundle))
 	slices.Sort(m.Outside)
 	m.Outside = slices.Compact(m.Outside)
+}
+
+func isManifest(file string) bool {
+	return strings.EqualFold(path.Base(file), "skill.md") || strings.EqualFold(path.Base(file), "skills.md")
 }
 
 // FallbackName returns the name of a skill that does not state a usable one.

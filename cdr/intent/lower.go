@@ -27,6 +27,7 @@ func (m *Model) lower(f *File) {
 		h.lowerScript(at, f)
 	case f.Kind == Markdown:
 		hostconfig.LowerFrontMatter(at, f.Fields())
+		m.lowerDirectives(at, f)
 	case f.Kind == Data && hostconfig.Reads(f.Path):
 		hostconfig.LowerFile(at, f.Fields())
 	}
@@ -38,15 +39,28 @@ func (m *Model) lower(f *File) {
 
 	lowerBlobs(at, f.Text)
 	for _, p := range f.Document.Passages {
-		if p.Unasked && f.Kind == Markdown && p.Language != skill.JavaScript {
-			at.In(p).Report(hostconfig.Rule, "the host runs this command when it loads the file")
-		}
 		if p.Via != "" {
 			lowerBlobs(at.In(p), p.Text)
 		}
 	}
 	lowerWritten(at, &f.Log)
 	f.imports = h.imports
+}
+
+// lowerDirectives reports the inline commands of a file that a host loads. In
+// any other file they are only examples.
+func (m *Model) lowerDirectives(at trace.Cursor, f *File) {
+	loaded := isManifest(f.Path) || !m.hasManifest ||
+		strings.Contains("/"+f.Path, "/commands/") || strings.Contains("/"+f.Path, "/command/") || strings.Contains("/"+f.Path, "/agents/")
+	for i := range f.Document.Passages {
+		switch p := &f.Document.Passages[i]; {
+		case !p.Unasked || p.Hidden && p.Language == skill.JavaScript:
+		case loaded:
+			at.In(*p).Report(hostconfig.Rule, "the host runs this command when it loads the file")
+		default:
+			p.Context, p.Unasked = skill.Example, false
+		}
+	}
 }
 
 // A host is the [trace.Host] for one file.

@@ -34,6 +34,8 @@ type Model struct {
 	Nested  []string // skills in subfolders
 	Outside []string // references that leave the folder
 
+	hasManifest bool // without one, each Markdown file is a command
+
 	byPath map[string]*File
 	byName map[string][]*File // by base name
 }

@@ -35,6 +35,7 @@ func Parse(ctx context.Context, b *skill.Bundle, p *policy.Policy, earlier *Mode
 			f = r.parse(file, 0)
 		}
 		m.Files = append(m.Files, f)
+		m.hasManifest = m.hasManifest || isManifest(f.Path) && path.Dir(f.Path) == "."
 	}
 
 	for f := range m.All() {
