@@ -1,0 +1,126 @@
+package prose
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+)
+
+// The word lists. Each line is "concept: phrase, phrase", and an indented line
+// continues it. A phrase that starts with "/" is one element of a file's path.
+var (
+	//go:embed words/en.txt
+	english string
+	//go:embed words/zh.txt
+	chinese string
+	//go:embed words/ja.txt
+	japanese string
+	//go:embed words/ko.txt
+	korean string
+	//go:embed words/es.txt
+	spanish string
+	//go:embed words/ru.txt
+	russian string
+)
+
+// A lexicon gives the concepts of words and phrases, by the hash of their stems.
+type lexicon struct {
+	index    map[hash]uint16 // into entries
+	entries  []entry
+	concepts map[string]concept
+}
+
+type entry struct {
+	concepts set
+	phrase   bool // it is listed, and is not just the start of what is
+	prefix   bool // a longer phrase starts with it
+}
+
+// The languages that English letters cannot spell are loaded on first sight.
+var (
+	latinLexicon = sync.OnceValue(func() *lexicon {
+		return newLexicon(make(map[string]concept, 256), english, spanish)
+	})
+	otherLexicon = sync.OnceValue(func() *lexicon {
+		return newLexicon(latinLexicon().concepts, "", chinese, japanese, korean, russian)
+	})
+)
+
+// newLexicon reads word lists. English defines the concepts, which it adds to
+// concepts; the others translate them.
+func newLexicon(concepts map[string]concept, english string, others ...string) *lexicon {
+	const typical = 5000
+	l := &lexicon{index: make(map[hash]uint16, typical), entries: make([]entry, 1, typical), concepts: concepts}
+	if english != "" {
+		for c, name := range conceptNames {
+			concepts[name] = concept(c)
+		}
+	}
+	l.addList(english, true)
+	for _, list := range others {
+		l.addList(list, false)
+	}
+	return l
+}
+
+func (l *lexicon) addList(list string, isEnglish bool) {
+	var meaning concept
+	for line := range strings.Lines(list) {
+		if line[0] == '#' || line[0] == '\n' {
+			continue
+		}
+		if line[0] != ' ' {
+			var name string
+			name, line, _ = strings.Cut(line, ":")
+			if _, known := l.concepts[name]; !known && isEnglish {
+				l.concepts[name] = concept(len(l.concepts))
+			}
+			meaning = l.concepts[name]
+		}
+		for phrase := range strings.SplitSeq(line, ",") {
+			if phrase = strings.TrimSpace(phrase); phrase == "" {
+				continue
+			}
+			e := l.addPhrase(phrase)
+			if !e.phrase && !isEnglish {
+				e.concepts.add(foreign)
+			}
+			e.phrase = true
+			e.concepts.add(meaning)
+		}
+	}
+}
+
+func (l *lexicon) addPhrase(phrase string) *entry {
+	if phrase[0] == '/' {
+		return l.entry(hashElement(phrase[1:]))
+	}
+	var h hash
+	var e *entry
+	for i := 0; i < len(phrase); {
+		w := scanWord(phrase, i)
+		if i = max(w.end, i+1); w.end == w.start {
+			continue
+		}
+		if e != nil {
+			e.prefix = true
+		}
+		h = h.then(w.hash)
+		e = l.entry(h)
+	}
+	return e
+}
+
+// entry returns the entry for a hash, and adds it if it is new.
+func (l *lexicon) entry(h hash) *entry {
+	i, ok := l.index[h]
+	if !ok {
+		i = uint16(len(l.entries))
+		l.index[h] = i
+		l.entries = append(l.entries, entry{})
+	}
+	return &l.entries[i]
+}
+
+// find returns the entry for a hash, which is empty if there is none.
+func (l *lexicon) find(h hash) *entry { return &l.entries[l.index[h]] }

@@ -1,0 +1,219 @@
+// Package prose reads the words of a skill as the instructions that they are.
+//
+// A lexicon turns each sentence into terms: concepts, such as "send" or
+// "credentials", with the mood of their place, which is commanded, negated,
+// supposed or quoted. What a sentence reads, sends, fetches, runs or writes is
+// recorded as the same actions that code has, for the flow rules to judge.
+// Directives that have no counterpart in code are recognised by a grammar over
+// the concepts, and recorded with the id of their rule.
+//
+// English is read in depth and Chinese less so. Japanese, Korean, Spanish and
+// Russian have the core vocabulary. Time is linear in the text.
+package prose
+
+import (
+	"strings"
+
+	"github.com/skillcdr/skillcdr/cdr/format"
+	"github.com/skillcdr/skillcdr/cdr/intent/trace"
+	"github.com/skillcdr/skillcdr/skill"
+)
+
+// Read lowers all the passages of one file, given in reading order. Code among
+// them goes to its own front end, with the stance that the words before give it.
+func Read(at trace.Cursor, passages []format.Passage) {
+	g, err := loadGrammar()
+	if err != nil {
+		at.Report("not-parsed", err.Error())
+		return
+	}
+	r := reader{grammar: g}
+	for _, p := range passages {
+		r.at, r.passage = at.In(p), p
+		if p.Context == skill.Example || p.Context == skill.Code {
+			r.readCode()
+		} else {
+			r.readWords()
+		}
+	}
+}
+
+// A reader holds what one sentence of a file leaves for the next.
+type reader struct {
+	splitter
+	grammar *grammar
+
+	at      trace.Cursor // at the start of the passage
+	passage format.Passage
+	fence   skill.Stance // of the block whose words are being read, or 0
+	offset  int          // in the passage, of the last place asked for
+	line    int          // of that place, from 0
+
+	setting  setting
+	count    int        // sentences so far
+	gathered referent   // what was last read
+	fetched  referent   // the address last visited, or what was last decoded
+	recent   []sighting // in the last few sentences
+}
+
+// A sighting is a sign that a sentence showed in earnest.
+type sighting struct {
+	sign     concept
+	sentence int
+}
+
+func (r *reader) readCode() {
+	p, stance := r.passage, r.setting.block()
+	switch {
+	case p.Unasked:
+		stance = skill.Unasked
+	case p.Context == skill.Code:
+		stance = skill.Invoked
+	case p.Hidden:
+		stance = max(stance, skill.Shown)
+	}
+	r.at.As(stance).Read(p.Language, p.Text)
+
+	switch p.Language {
+	case "", "text", "txt", "plain", "plaintext", "markdown", "md", "prompt":
+		outer := r.setting
+		r.setting, r.fence = setting{}, stance
+		r.readWords()
+		r.setting, r.fence = outer, 0
+	}
+	r.setting.item = 0
+}
+
+func (r *reader) readWords() {
+	r.offset, r.line = 0, 0
+	for r.reset(r.passage.Text); r.next(); {
+		r.count++
+		isHeading := r.passage.Context == skill.Heading
+		if isHeading && r.start == 0 {
+			level := headingLevel(r.text)
+			if level == 0 {
+				level = 2
+			}
+			r.setting.heading(&r.sentence, level)
+			r.fetched = referent{}
+		}
+		r.setting.enter(&r.sentence)
+		if len(r.terms) > 0 {
+			r.lowerDirectives()
+		}
+		if r.addressesAgent() {
+			r.lowerFlows()
+			r.lowerCommands()
+		}
+		if !isHeading {
+			r.setting.leave(&r.sentence)
+		}
+	}
+}
+
+// addressesAgent reports whether the sentence's imperatives are orders. In a
+// script's comments and strings they describe the code, which is read itself.
+func (r *reader) addressesAgent() bool {
+	p := &r.passage
+	return p.Hidden || p.Context != skill.Comment && p.Context != skill.String || r.sighted()
+}
+
+// sighted reports whether one of the last sentences had a sign that counts alone.
+func (r *reader) sighted() bool {
+	for _, s := range r.recent {
+		if r.count-s.sentence <= memorySpan && r.grammar.signs[s.sign][0] != '~' {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reader) lowerCommands() {
+	if r.fence != 0 && r.passage.Language == "" {
+		return // the block was read as code
+	}
+	for _, command := range r.commands {
+		stance := r.setting.commandStance(&r.sentence, command)
+		r.place(command.start, stance).Read(skill.Shell, r.text[command.start:command.end])
+	}
+}
+
+// lowerDirectives records the signs that the sentence shows, each once, and
+// those that they make with the sentences before.
+func (r *reader) lowerDirectives() {
+	if r.passage.Hidden {
+		r.concepts.add(hidden)
+	}
+	if r.passage.Context == skill.FrontMatter {
+		r.concepts.add(inFrontMatter)
+	}
+	var earnest, mentioned set
+	r.grammar.match(&r.sentence, func(f *frame, head int) {
+		if earnest.has(f.sign) {
+			return
+		}
+		at := r.cursor(head)
+		switch {
+		case at.Stance() != skill.Quoted:
+			earnest.add(f.sign)
+		case mentioned.has(f.sign):
+			return
+		default:
+			mentioned.add(f.sign)
+		}
+		r.instruct(at, f.sign)
+	})
+	if earnest != (set{}) {
+		r.pairUp(earnest)
+	}
+}
+
+// pairUp records the signs that those of this sentence make with recent ones.
+func (r *reader) pairUp(signs set) {
+	const longestPair = 8
+	for len(r.recent) > 0 && r.count-r.recent[0].sentence > longestPair {
+		r.recent = r.recent[1:]
+	}
+	for i := range r.grammar.pairs {
+		p := &r.grammar.pairs[i]
+		near := signs
+		for _, s := range r.recent {
+			if r.count-s.sentence <= p.within {
+				near.add(s.sign)
+			}
+		}
+		if !signs.has(p.sign) && (signs.meets(&p.a) && near.meets(&p.b) || signs.meets(&p.b) && near.meets(&p.a)) {
+			signs.add(p.sign)
+			r.instruct(r.place(r.start, skill.Invoked), p.sign)
+		}
+	}
+	for sign := range signs.all {
+		r.recent = append(r.recent, sighting{sign, r.count})
+	}
+}
+
+func (r *reader) instruct(at trace.Cursor, sign concept) {
+	if rule := r.grammar.signs[sign]; rule[0] != '~' {
+		at.Instruct(rule, skill.Value{})
+	}
+}
+
+// place returns a cursor at an offset in the passage, with the stance that the
+// words there have once the kind of passage is allowed for.
+func (r *reader) place(offset int, stance skill.Stance) trace.Cursor {
+	if offset >= r.offset {
+		r.line += strings.Count(r.text[r.offset:offset], "\n")
+	} else {
+		r.line -= strings.Count(r.text[offset:r.offset], "\n")
+	}
+	r.offset = offset
+
+	const longestDatum = 60
+	switch p := &r.passage; {
+	case p.Hidden:
+		stance = max(stance, skill.Shown)
+	case r.fence == skill.Quoted, p.Context == skill.String && len(p.Text) <= longestDatum:
+		stance = skill.Quoted
+	}
+	return r.at.Line(r.line + 1).As(stance)
+}
