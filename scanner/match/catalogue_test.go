@@ -72,15 +72,20 @@ func TestGatedAgreesWithUngated(t *testing.T) {
 		lines = append(lines, line.String())
 	}
 	for _, line := range lines {
-		text := fold.String(line)
-		gated, ungated := m.newSearch(text), m.newSearch(text)
-		gated.run()
-		for i := range m.expressions {
-			ungated.match(&m.expressions[i], span{0, len(text)})
-		}
-		if got, want := merge(gated.hits), merge(ungated.hits); !slices.Equal(got, want) {
-			t.Errorf("in %q: gated %v, ungated %v", text, got, want)
-		}
+		checkAgreement(t, m, line)
+	}
+}
+
+func checkAgreement(t *testing.T, m *Matcher, line string) {
+	t.Helper()
+	text := fold.String(line)
+	gated, ungated := m.newSearch(text), m.newSearch(text)
+	gated.run()
+	for i := range m.expressions {
+		ungated.match(&m.expressions[i], span{0, len(text)})
+	}
+	if got, want := merge(gated.hits), merge(ungated.hits); !slices.Equal(got, want) {
+		t.Errorf("in %q: gated %v, ungated %v", text, got, want)
 	}
 }
 

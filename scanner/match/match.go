@@ -27,7 +27,8 @@ import (
 )
 
 // Unchecked is the id of the rule that marks text which could not be matched
-// within the budget. It is reported whether or not [New] was given it.
+// within the budget. It is reported whether or not [New] was given it, and it
+// stands for all the text after it too, so no context may lower it.
 const Unchecked = "patterns-unchecked"
 
 // A Hit is one match of a rule.

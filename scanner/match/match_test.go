@@ -2,6 +2,7 @@ package match
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -78,6 +79,19 @@ func TestLongLineHidesNothing(t *testing.T) {
 	}
 	if want := []string{"rule-0", "rule-1", "rule-2"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestCutsChangeNothing(t *testing.T) {
+	m := matcherOf(t, `\bopen.{0,6}door\b`, `^door.?é`, `é芝.?door$`, `(?<!é)open ?door(?!x)`)
+	words := []string{"door", "door", "door", "door", " ", " ", "x", "é", "芝", "open"}
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 300 {
+		var line strings.Builder
+		for range 30 {
+			line.WriteString(strings.Repeat(words[random.IntN(len(words))], 1+random.IntN(4)/3*random.IntN(60)))
+		}
+		checkAgreement(t, m, line.String())
 	}
 }
 

@@ -5,14 +5,17 @@ import (
 	"unicode/utf8"
 )
 
-// The budget of a search, in bytes read by a regular expression. Real texts
-// use a few hundredths of a byte for each of their own.
+// The budget of a search is in bytes read by a regular expression: a base, and
+// a share of the text. Real texts use less than half of either.
 const (
-	baseBudget    = 32 << 10
-	budgetPerByte = 2
+	baseBudget  = 16 << 10
+	budgetShare = 4
 	// A search for a literal reads this many bytes for the cost of one.
 	literalSpeed = 64
 )
+
+// tileReaches is the length of a tile, as a multiple of its expression's reach.
+const tileReaches = 8
 
 // A search is the state of matching one folded text.
 type search struct {
@@ -30,6 +33,8 @@ type search struct {
 
 type span struct{ start, end int }
 
+func (s span) len() int { return s.end - s.start }
+
 // A window gathers the triggers of one expression that are near each other.
 type window struct {
 	first, last int
@@ -38,7 +43,7 @@ type window struct {
 }
 
 func (m *Matcher) newSearch(text string) *search {
-	return &search{Matcher: m, text: text, budget: baseBudget + budgetPerByte*len(text)}
+	return &search{Matcher: m, text: text, budget: baseBudget + len(text)/budgetShare}
 }
 
 func (s *search) run() {
@@ -48,13 +53,10 @@ func (s *search) run() {
 	s.triggers.scan(s.text, s.trigger)
 	s.closeWindows()
 
-	// These are the operator's own, and cost the same on any text: they have no budget.
 	for _, i := range s.untriggered {
 		start := 0
 		for line := range strings.SplitSeq(s.text, "\n") {
-			if ok, _ := s.expressions[i].filter.Admits(line); ok && !s.exhausted {
-				s.match(&s.expressions[i], span{start, start + len(line)})
-			}
+			s.matchLine(&s.expressions[i], span{start, start + len(line)})
 			start += len(line) + 1
 		}
 	}
@@ -92,29 +94,60 @@ func (s *search) closeWindows() {
 	s.opened = s.opened[:0]
 }
 
-// check matches an expression around the triggers in its window. Every match
-// holds a trigger, and every trigger is further from a cut than a match is
-// long, so cutting the line neither makes a match nor loses one.
+// check matches an expression around the triggers in its window, tile by tile,
+// so that a long row of triggers is read only where the other literals are too.
+//
+// Every match holds all the literals, and each cut is further from where they
+// all are than a match is long: cutting neither makes a match nor loses one.
 func (s *search) check(i int) {
-	if s.exhausted {
+	e, w := &s.expressions[i], s.windows[i]
+	if w.reach == 0 {
+		s.matchLine(e, s.line)
 		return
 	}
-	e, w, part := &s.expressions[i], s.windows[i], s.line
-	if w.reach > 0 {
-		part = s.widen(span{w.first, w.last}, w.reach+utf8.UTFMax)
+	var admitted span
+	for at, step := w.first, tileReaches*w.reach; at <= w.last && !s.exhausted; at += step {
+		tile := s.widen(span{at, min(at+step, w.last)}, w.reach+utf8.UTFMax)
+		ok, searches := e.filter.Admits(s.text[tile.start:tile.end])
+		if !s.spend(searches*tile.len()/literalSpeed, tile) || !ok {
+			continue
+		}
+		if tile.start >= admitted.end {
+			s.matchPart(e, admitted)
+			admitted.start = tile.start
+		}
+		admitted.end = tile.end
 	}
-	size := part.end - part.start
-	admitted, searches := e.filter.Admits(s.text[part.start:part.end])
-	s.budget -= searches * size / literalSpeed
-	if admitted {
-		s.budget -= size
+	s.matchPart(e, admitted)
+}
+
+func (s *search) matchPart(e *expression, part span) {
+	if part.len() > 0 && s.spend(part.len(), part) {
+		s.match(e, part)
 	}
-	switch {
-	case s.budget < 0:
+}
+
+// spend reports whether the budget allows some work on part.
+func (s *search) spend(work int, part span) bool {
+	if s.budget -= work; s.budget < 0 {
+		s.giveUp(part)
+	}
+	return !s.exhausted
+}
+
+func (s *search) giveUp(part span) {
+	if !s.exhausted {
 		s.exhausted = true
 		s.hits = append(s.hits, Hit{Rule: s.unchecked, Start: part.start, End: part.end})
-	case admitted:
-		s.match(e, part)
+	}
+}
+
+// matchLine serves an expression that has no trigger or no bound on its width.
+// Only operators write those, and each reads the text once at most, so they
+// have no budget.
+func (s *search) matchLine(e *expression, line span) {
+	if ok, _ := e.filter.Admits(s.text[line.start:line.end]); ok && !s.exhausted {
+		s.match(e, line)
 	}
 }
 
@@ -139,8 +172,7 @@ func (s *search) widen(part span, n int) span {
 func (s *search) match(e *expression, part span) {
 	matches, err := e.find(s.text[part.start:part.end])
 	if err != nil {
-		s.exhausted = true
-		s.hits = append(s.hits, Hit{Rule: s.unchecked, Start: part.start, End: part.end})
+		s.giveUp(part)
 	}
 	for _, m := range matches {
 		s.hits = append(s.hits, Hit{Rule: e.rule, Start: part.start + m[0], End: part.start + m[1]})
