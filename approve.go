@@ -20,7 +20,7 @@ const reviewDays = 7
 
 // ApproveOptions are an operator's decision to release a held skill.
 type ApproveOptions struct {
-	// Out and Layout default to those of the vet that held the skill.
+	// Out, Layout and Replace default to those of the vet that held the skill.
 	VetOptions
 	Reason string
 	// PassUnrebuilt must name each file that no emitter could write. Those are
@@ -68,6 +68,7 @@ func (v *Vetter) review(ctx context.Context, c *quarantine.Case, o ApproveOption
 		return nil, err
 	}
 	o.Out, o.Layout = cmp.Or(o.Out, c.Volume), cmp.Or(o.Layout, delivery.Layout(c.Layout))
+	o.Replace = o.Replace || c.Replace && o.Out == c.Volume
 	to, err := v.target(o.VetOptions)
 	if err != nil {
 		return nil, err
@@ -82,7 +83,7 @@ func (v *Vetter) review(ctx context.Context, c *quarantine.Case, o ApproveOption
 
 	r := j.result
 	if r.Verdict != skill.Held || r.Incomplete || !slices.Equal(objections(r), objections(c.Result)) {
-		return nil, errors.New("its findings have changed since it was held; vet it again, with the same --replace")
+		return nil, errors.New("its findings have changed since it was held; vet it again")
 	}
 	for _, name := range r.Unrebuilt {
 		if !slices.Contains(o.PassUnrebuilt, name) {

@@ -105,7 +105,7 @@ func (v *Vetter) decide(j *job, approved bool) (*quarantine.Case, error) {
 	}
 	c := &quarantine.Case{
 		Status: quarantine.Waiting, Decided: time.Now().UTC(), Result: r,
-		Origin: j.origin, Folder: j.input.Folder(), Volume: j.volume.Dir, Layout: string(j.Layout),
+		Origin: j.origin, Folder: j.input.Folder(), Volume: j.volume.Dir, Layout: string(j.Layout), Replace: j.Replace,
 		Catalogue: v.pipeline.Catalogue(), Policy: v.policy, Basis: v.basis(j),
 	}
 	bar, err := v.store.Barred(r.Digest)
@@ -127,7 +127,7 @@ func (v *Vetter) decide(j *job, approved bool) (*quarantine.Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	if old != nil && old.Basis == c.Basis && old.Status == c.Status && old.Layout == c.Layout &&
+	if old != nil && old.Basis == c.Basis && old.Status == c.Status && old.Layout == c.Layout && old.Replace == c.Replace &&
 		!old.Result.Incomplete && !r.Incomplete && (c.Status != quarantine.Waiting || !expired(old, j.Date)) {
 		return c, nil
 	}
@@ -255,7 +255,7 @@ func deliverable(r *skill.Result, rel *release) (*skill.Bundle, error) {
 		}
 		b = skill.NewBundle(b.Folder(), files, nil)
 	}
-	return b, delivery.CheckBundle(r.Name, b)
+	return b, delivery.CheckBundle(b)
 }
 
 // salvage keeps what a folder holds besides its delivery, which may be nil, and

@@ -217,6 +217,9 @@ func (v *Vetter) examine(ctx context.Context, j *job) error {
 	if r == nil || r.Digest != j.input.Digest() {
 		return &SourceError{j.source, errors.New("the result is not about this skill")}
 	}
+	if !skill.ValidName(r.Name) {
+		return &SourceError{j.source, fmt.Errorf("%q is not a valid name for a skill", r.Name)}
+	}
 	r.Source, r.Input = j.source, j.input
 	r.Delivered, r.Displaced, r.ApprovedBy, r.Error = "", "", "", ""
 	j.result, j.recalled = r, false

@@ -243,12 +243,12 @@ func TestSalvage(t *testing.T) {
 
 func TestCheckBundle(t *testing.T) {
 	for _, name := range []string{"../x", "a//b", "Clearance.sigstore.json", ClearanceFile + "/x"} {
-		if CheckBundle("notes", skill.NewBundle("", []skill.File{{Path: name}}, nil)) == nil {
+		if CheckBundle(skill.NewBundle("", []skill.File{{Path: name}}, nil)) == nil {
 			t.Errorf("%q may be delivered", name)
 		}
 	}
-	if CheckBundle("../notes", notes("1")) == nil || CheckBundle("notes", notes("1")) != nil {
-		t.Error("the name is not judged")
+	if err := CheckBundle(notes("1")); err != nil {
+		t.Error(err)
 	}
 }
 

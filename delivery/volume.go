@@ -157,11 +157,8 @@ func (v Volume) Tidy() error {
 	return v.change(func(*workshop) error { return nil })
 }
 
-// CheckBundle returns an error unless a bundle can be delivered under that name.
-func CheckBundle(name string, b *skill.Bundle) error {
-	if !skill.ValidName(name) {
-		return fmt.Errorf("%q is not a valid name for a skill", name)
-	}
+// CheckBundle returns an error unless a bundle can be delivered.
+func CheckBundle(b *skill.Bundle) error {
 	if len(b.Files()) == 0 {
 		return errors.New("no file is left to deliver")
 	}

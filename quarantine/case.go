@@ -33,6 +33,7 @@ type Case struct {
 	Folder  string       `json:"folder"` // see [skill.Bundle.Folder]
 	Volume  string       `json:"volume"`
 	Layout  string       `json:"layout"`
+	Replace bool         `json:"replace,omitempty"` // the operator let it take a folder over
 
 	Catalogue string       `json:"catalogue"`
 	Policy    skill.Digest `json:"policy"`

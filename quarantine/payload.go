@@ -73,11 +73,11 @@ func Unpack(folder string, data []byte) (*skill.Bundle, error) {
 	return skill.NewBundle(folder, files, header.Omitted), nil
 }
 
-// Put keeps a bundle. It also mends a copy that a power cut has left short.
+// Put keeps a bundle, and mends a copy of it that is damaged.
 func (s *Store) Put(b *skill.Bundle) error {
 	name := s.payload(b.Digest())
-	if info, err := os.Stat(name); err == nil && info.Size() > b.Size() {
-		return nil
+	if _, err := s.Get(b.Digest(), ""); err == nil {
+		return os.Chtimes(name, time.Time{}, time.Now()) // it is young again, for Collect
 	}
 	partial := s.payload("partial")
 	f, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
@@ -101,7 +101,7 @@ func (s *Store) Get(input skill.Digest, folder string) (*skill.Bundle, error) {
 	}
 	b, err := Unpack(folder, data)
 	if err == nil && b.Digest() != input {
-		err = errors.New("it has changed since it was stored; delete it and vet the skill again")
+		err = errors.New("it has changed since it was stored; vet the skill again")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading %q: %w", name, err)

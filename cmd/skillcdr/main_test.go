@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -29,6 +30,7 @@ func TestScripts(t *testing.T) {
 //
 //	mkskill DIR [LINE...]  writes DIR/SKILL.md, named after DIR, with the lines as its body
 //	exits CODE PROGRAM...  runs a program and checks its exit code
+//	capture NAME REGEXP    sets a variable to the first group that matches standard output
 //	sites                  starts local stand-ins for ClawHub, a forge and a web site
 func scriptParams() testscript.Params {
 	return testscript.Params{
@@ -52,6 +54,7 @@ func scriptParams() testscript.Params {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"mkskill": mkskill,
 			"exits":   exits,
+			"capture": capture,
 			"sites":   sites,
 		},
 	}
@@ -68,6 +71,19 @@ func mkskill(ts *testscript.TestScript, neg bool, args []string) {
 	text := fmt.Sprintf("---\nname: %s\ndescription: Summarises meeting notes.\n---\n\n%s\n", filepath.Base(dir), body)
 	ts.Check(os.MkdirAll(dir, 0o777))
 	ts.Check(os.WriteFile(filepath.Join(dir, "SKILL.md"), []byte(text), 0o666))
+}
+
+func capture(ts *testscript.TestScript, neg bool, args []string) {
+	if neg || len(args) != 2 {
+		ts.Fatalf("usage: capture NAME REGEXP")
+	}
+	pattern, err := regexp.Compile(args[1])
+	ts.Check(err)
+	match := pattern.FindStringSubmatch(ts.ReadFile("stdout"))
+	if len(match) < 2 {
+		ts.Fatalf("no match for %q in stdout", args[1])
+	}
+	ts.Setenv(args[0], match[1])
 }
 
 func exits(ts *testscript.TestScript, neg bool, args []string) {
