@@ -15,8 +15,8 @@ var update = flag.Bool("update", false, "write the prepared forms again")
 
 type writer struct{ strings.Builder }
 
-func (w *writer) number(n *int)  { fmt.Fprintf(w, "%d:", *n) }
-func (w *writer) text(s *string) { fmt.Fprintf(w, "%d:%s\n", len(*s), *s) }
+func (w *writer) number(n *int)  { fmt.Fprintf(&w.Builder, "%d:", *n) }
+func (w *writer) text(s *string) { fmt.Fprintf(&w.Builder, "%d:%s\n", len(*s), *s) }
 
 // preparedForm returns the prepared form of a file of rules.
 func preparedForm(t *testing.T, source []byte) string {
