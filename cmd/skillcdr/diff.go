@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,27 +16,32 @@ import (
 )
 
 func diffCommand() *cobra.Command {
-	var flags pipelineFlags
+	var (
+		flags   pipelineFlags
+		sources sourceFlags
+	)
 	format := report.Text
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Show the capabilities that a new version of a skill gains and loses",
-		Long: `diff examines two versions of a skill, and judges NEW as an update of OLD.
-It exits 1 if that update would be held or rejected.`,
+		Long: `diff examines two versions of a skill, each a SOURCE, and judges NEW as an
+update of OLD. It exits 1 if that update would be held or rejected.`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			pipeline, err := flags.pipeline()
 			if err != nil {
 				return err
 			}
-			finder := quarantine.Finder{Limits: pipeline.Policy().Limits}
+			find := func(source ...string) iter.Seq[quarantine.Item] {
+				return sources.find(cmd, pipeline.Policy(), slices.Values(source), nil)
+			}
 			c := skillcdr.Circumstances{Date: flags.date}
-			before, err := scanOne(cmd.Context(), pipeline, finder.Path(args[0]), c)
+			before, err := scanOne(cmd.Context(), pipeline, find(args[0]), c)
 			if err != nil {
 				return fmt.Errorf("the old version: %w", err)
 			}
 			c.Previous = &before.Capabilities
-			after, err := scanOne(cmd.Context(), pipeline, finder.Path(args[1]), c)
+			after, err := scanOne(cmd.Context(), pipeline, find(args[1]), c)
 			if err != nil {
 				return fmt.Errorf("the new version: %w", err)
 			}
@@ -48,6 +54,7 @@ It exits 1 if that update would be held or rejected.`,
 		},
 	}
 	flags.register(cmd)
+	sources.register(cmd)
 	registerChoice(cmd, &format, "format", "what to print", report.Text, report.JSON)
 	return cmd
 }

@@ -62,7 +62,24 @@ or failed verification; 2, the command could not do its work.`,
 		policyCommand(),
 		corpusCommand(),
 	)
+	hintUsage(root)
 	return root
+}
+
+// hintUsage makes each command below parent follow a complaint about its
+// arguments with the form that they take.
+func hintUsage(parent *cobra.Command) {
+	for _, cmd := range parent.Commands() {
+		if check := cmd.Args; check != nil && !cmd.HasSubCommands() {
+			cmd.Args = func(cmd *cobra.Command, args []string) error {
+				if err := check(cmd, args); err != nil {
+					return withHint(err, "usage: "+cmd.UseLine())
+				}
+				return nil
+			}
+		}
+		hintUsage(cmd)
+	}
 }
 
 // group returns a command that only holds others.
