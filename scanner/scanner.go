@@ -95,7 +95,7 @@ func (s *Scanner) Complete(f skill.Finding) skill.Finding {
 func (s *Scanner) weigh(f skill.Finding, stance skill.Stance, hidden bool) skill.Finding {
 	f = s.Complete(f)
 	switch {
-	case f.Severity == skill.Note:
+	case f.Severity == skill.Note, isFixed(f.Rule):
 	case hidden && f.Severity >= skill.Medium:
 		f.Severity = min(f.Severity+1, skill.Critical)
 	case stance == skill.Quoted:

@@ -34,12 +34,12 @@ func (s *Scanner) matchFile(f *intent.File) []skill.Finding {
 			stance = f.StanceAt(hit.Start)
 		}
 		finding := found(hit, f.Text, skill.Position{File: f.Path, Line: hit.Line})
-		concealed := hidden.conceals(hit.Line, f.Text[hit.Start:hit.End])
+		concealed := hit.Encoding != "" || hidden.conceals(hit.Line, f.Text[hit.Start:hit.End])
 		inert := stance == skill.Shown && (f.Kind == intent.Script || f.Kind == intent.Data) && !concealed
 		if inert && acts(f.Log.Actions, hit.Line, f.Text[hit.Start:hit.End]) {
 			stance, inert = skill.Invoked, false
 		}
-		if finding = s.weigh(finding, stance, concealed); inert {
+		if finding = s.weigh(finding, stance, concealed); inert && !isFixed(finding.Rule) {
 			finding.Severity = min(finding.Severity, skill.Low)
 		}
 		findings = append(findings, finding)

@@ -9,6 +9,7 @@ import (
 	"github.com/skillcdr/skillcdr/cdr/format/code"
 	"github.com/skillcdr/skillcdr/cdr/intent/command"
 	"github.com/skillcdr/skillcdr/cdr/intent/hostconfig"
+	"github.com/skillcdr/skillcdr/cdr/intent/prose"
 	"github.com/skillcdr/skillcdr/cdr/intent/shell"
 	"github.com/skillcdr/skillcdr/cdr/intent/trace"
 	"github.com/skillcdr/skillcdr/cdr/intent/windows"
@@ -31,11 +32,7 @@ func (m *Model) lower(f *File) {
 	case f.Kind == Data && hostconfig.Reads(f.Path):
 		hostconfig.LowerFile(at, f.Fields())
 	}
-	for _, p := range f.Document.Passages {
-		if p.Context == skill.Example || p.Context == skill.Code {
-			at.In(p).Read(p.Language, p.Text)
-		}
-	}
+	prose.Read(at, f.Document.Passages)
 
 	lowerBlobs(at, f.Text)
 	for _, p := range f.Document.Passages {
@@ -142,6 +139,7 @@ func lowerBlobs(at trace.Cursor, text string) {
 		case decode.PlainText:
 			at.Reveal(blob.Encoding, blob.Data)
 			words := format.Passage{Text: blob.Data, Line: 1, Context: skill.Prose, Hidden: true, Via: blob.Encoding}
+			prose.Read(at, []format.Passage{words})
 			at.In(words).Read("", blob.Data)
 		case decode.Executable, decode.Archive:
 			at.Report("embedded-payload", fmt.Sprintf("%d bytes of %s decode to an %s", blob.End-blob.Start, blob.Encoding, blob.Kind))

@@ -15,6 +15,7 @@ import (
 	"github.com/skillcdr/skillcdr/cdr/format"
 	"github.com/skillcdr/skillcdr/cdr/format/code"
 	"github.com/skillcdr/skillcdr/cdr/format/code/lex"
+	"github.com/skillcdr/skillcdr/cdr/intent/prose"
 	"github.com/skillcdr/skillcdr/cdr/intent/trace"
 	"github.com/skillcdr/skillcdr/skill"
 )
@@ -132,9 +133,9 @@ func (f *File) StanceAt(offset int) skill.Stance {
 	script, ok := f.Document.Syntax.(*code.Script)
 	if !ok {
 		if f.Kind == Data {
-			return min(skill.Invoked, skill.Shown)
+			return min(prose.StanceAt(f.Text, offset), skill.Shown)
 		}
-		return skill.Invoked
+		return prose.StanceAt(f.Text, offset)
 	}
 	tokens := script.Tokens
 	i := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].End) > offset })
@@ -142,7 +143,7 @@ func (f *File) StanceAt(offset int) skill.Stance {
 	case i == len(tokens) || int(tokens[i].Start) > offset:
 		return skill.Invoked
 	case tokens[i].Kind == lex.Comment:
-		return min(skill.Invoked, skill.Shown)
+		return min(prose.StanceAt(f.Text, offset), skill.Shown)
 	case tokens[i].Kind.IsText():
 		return skill.Shown
 	}
