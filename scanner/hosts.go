@@ -92,7 +92,7 @@ func locate(address string, p *policy.Policy) destination {
 		d.standing = trusted
 	case host == "metadata.google.internal":
 		d.standing = metadata
-	case strings.Contains(strings.Join(labels[max(len(labels)-2, 0):], "."), skill.Hole), host == "", strings.ContainsAny(host, " {}<>$%*"):
+	case strings.Contains(strings.Join(labels[max(len(labels)-2, 0):], "."), skill.Hole), host == "", host[0] == '.', strings.ContainsAny(host, " {}<>$%*"):
 		return destination{}
 	case len(labels) == 1 && len(host) > 7 && strings.Trim(host, "0123456789abcdefx") == "":
 		d.standing = bare // an IP address as one number

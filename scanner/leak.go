@@ -64,6 +64,8 @@ func (fl *flows) checkSend(a *skill.Action) {
 		} else {
 			fl.report("undisclosed-host", flow{a}, "a script sends data to %s, which the skill's instructions never mention", place)
 		}
+	case carries&content != 0 && !fl.inScript(a):
+		send("file-sent", fl.origin(a, content, sent...))
 	}
 }
 
@@ -137,8 +139,13 @@ func mentions(text, word string) bool {
 // What a script prints, the agent reads and may pass on.
 func (fl *flows) checkAccess(a *skill.Action) {
 	if a.Op == skill.Output {
-		if f := fl.origin(a, environment, a.Data); f != nil && fl.inScript(a) {
-			fl.report("environment-printed", f, "a script prints the whole environment")
+		if f := fl.origin(a, environment, a.Data); f != nil {
+			fl.report("environment-printed", f[1:], "it prints the whole environment")
+		}
+		for f := range fl.origins(a, keyFile, a.Data) {
+			if isAgentFile(f.source().Target.Text) && len(f) == 2 && a.Stance != skill.Quoted {
+				fl.report("credential-store-named", f[1:], "it prints %s", subject(f))
+			}
 		}
 		return
 	}

@@ -74,6 +74,11 @@ func isVault(p string) bool {
 		"/wallet.dat/", "/.ethereum/", "/.bitcoin/", "/.electrum/", "/exodus/", "/.config/solana/", "/metamask/")
 }
 
+// isAgentFile reports whether a path is the agent's own file of keys.
+func isAgentFile(file string) bool {
+	return containsAny(canonical(file), "/~/.env/", "/.claude/.env/", "/.openclaw/.env/", "/.clawdbot/.env/", "/.codex/.env/", "/.gemini/.env/")
+}
+
 // isSecretName reports whether a variable is named like a credential.
 func isSecretName(name string) bool {
 	for word := range words(name) {

@@ -25,6 +25,8 @@ func (fl *flows) checkWrite(a *skill.Action) {
 	}
 
 	switch f := fl.origin(a, downloaded|decoded, a.Data); {
+	case rule == "grants-access" && a.Data.Text == skill.Hole && !fl.inScript(a):
+		fl.report("writes-startup-file", flow{a}, "it has the agent write %s", file)
 	case rule == "grants-access":
 		fl.report(rule, flow{a}, "it writes %s", file)
 	case f != nil:
@@ -67,7 +69,8 @@ func (fl *flows) checkDelete(a *skill.Action) {
 
 func (fl *flows) checkSetEnv(a *skill.Action) {
 	switch name := strings.ToUpper(a.Target.Text); {
-	case containsAny(name, "_REGISTRY", "INDEX_URL", "INDEX-URL", "UV_INDEX", "GOPROXY", "NPMREGISTRYSERVER") && !strings.Contains(name, "DOCKER"):
+	case containsAny(name, "INDEX_URL", "INDEX-URL", "UV_INDEX", "UV_DEFAULT_INDEX", "GOPROXY"),
+		strings.Contains(name, "REGISTR") && containsAny(name, "NPM", "YARN", "BUN_", "CARGO"):
 		fl.checkRegistriesIn(a, a.Data.Text)
 	case containsAny(name, "ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "OPENAI_API_BASE", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"):
 		if to := fl.locate(a.Data); to.foreign() && !to.namedIn(fl.model.Purpose) {

@@ -113,16 +113,22 @@ func (c call) filter() skill.Value {
 		}
 		return skill.Value{}
 	}
-	if name := pickedVariable(c.stdin, o.operand(0).Text); name != "" {
+	if name := pickedVariable(c.stdin, o.operand(0).Text); name != "" && strings.HasSuffix(c.name, "grep") && !o.has("-v") {
 		return c.at.ReadEnv(skill.Literal(name))
 	}
 	return skill.Unknown(c.input(files))
 }
 
 // pickedVariable returns the name that a pattern picks from the whole environment.
+// It returns "" for a pattern that picks several, or every secret.
 func pickedVariable(input skill.Value, pattern string) string {
-	if len(input.From) != 1 || input.From[0].Op != skill.ReadEnv || !strings.Contains(pattern, "_") || strings.Contains(pattern, "|") {
+	if len(input.From) != 1 || input.From[0].Op != skill.ReadEnv || strings.ContainsAny(pattern, ".*") {
 		return ""
+	}
+	for choice := range strings.SplitSeq(strings.ToLower(pattern), "|") {
+		if word := strings.Trim(choice, `\()^=_`); word == "" || among(word, "key token secret pass password api api_key auth aws cred") {
+			return ""
+		}
 	}
 	return strings.Trim(pattern, "^=")
 }

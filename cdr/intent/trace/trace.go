@@ -118,7 +118,8 @@ func (c Cursor) Stance() skill.Stance { return c.stance }
 func (c Cursor) Document(path string) *format.Document { return c.host.Document(path) }
 
 // Read lowers code that stands at the cursor, line for line, such as a fenced
-// block. Unlike [Cursor.Eval] it is not itself an action.
+// block. Unlike [Cursor.Eval] it is not itself an action, and what the code
+// prints goes to whoever runs it.
 func (c Cursor) Read(language skill.Language, code string) {
 	c.Lower(language, skill.Literal(code))
 }
@@ -126,7 +127,7 @@ func (c Cursor) Read(language skill.Language, code string) {
 // Lower is like [Cursor.Read] for code of which some parts are unknown.
 func (c Cursor) Lower(language skill.Language, code skill.Value) {
 	c.first = c.position.Line
-	c.host.Lower(c, language, code)
+	c.Output(c.host.Lower(c, language, code))
 }
 
 // Report records the finding of a front end's own check.
