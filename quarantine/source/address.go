@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -101,6 +102,9 @@ func (s sites) parse(source string) (address, error) {
 		return s.parseURL(source)
 	case strings.HasPrefix(scheme, "git@"):
 		return s.parseURL("ssh://" + scheme + "/" + strings.TrimPrefix(rest, "/"))
+	case scheme == "git" && strings.Contains(rest, "://"):
+		folder, last := path.Split(rest)
+		return s.parseURL("git+" + folder + strings.Replace(last, "@", "#", 1))
 	case scheme == "git": // OpenClaw's form, in which "@" starts a ref
 		return s.parseShort(s.github, strings.Replace(rest, "@", "#", 1))
 	case scheme == "github":
@@ -226,7 +230,7 @@ func isDownload(name string) bool {
 // isName reports whether s is safe as one segment of a URL's path.
 func isName(s string) bool {
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.+"
-	return s != "" && s[0] != '.' && s[0] != '-' && strings.Trim(s, allowed) == ""
+	return s != "" && len(s) <= maxRecordedBytes && s[0] != '.' && s[0] != '-' && strings.Trim(s, allowed) == ""
 }
 
 func parseDigest(text string) (skill.Digest, error) {
@@ -245,6 +249,17 @@ func redact(u *url.URL) string {
 		text += fmt.Sprintf("?query-%.16s", skill.Sum([]byte(u.RawQuery)))
 	}
 	return text
+}
+
+// maxRecordedBytes bounds a part of an origin that a server chose, because the
+// origin goes into the clearance, which the agent can read.
+const maxRecordedBytes = 200
+
+func clipped(address string) string {
+	if len(address) > maxRecordedBytes {
+		return address[:maxRecordedBytes] + skill.Hole
+	}
+	return address
 }
 
 func suffixed(s, separator, suffix string) string {

@@ -28,6 +28,7 @@ func TestParse(t *testing.T) {
 		"acme/tools@notes":                               repo + " skill notes",
 		"acme/tools#v1@notes":                            repo + "#v1 skill notes",
 		"git:acme/tools@v1":                              repo + "#v1",
+		"git:https://user:secret@example.com/r@v1":       "repository https://example.com/r#v1",
 		"git@github.com:acme/tools.git":                  repo,
 		"ssh://git@github.com:22/acme/tools":             repo,
 		"https://user:secret@github.com/acme/tools/":     repo,

@@ -143,7 +143,7 @@ func (c *client) do(ctx context.Context, r request) (*response, error) {
 			if r.url, err = r.url.Parse(resp.header.Get("Location")); err != nil {
 				return nil, fmt.Errorf("%s redirects to an invalid address", resp.url.Host)
 			}
-			redirects = append(redirects, site(r.url)+r.url.EscapedPath())
+			redirects = append(redirects, clipped(site(r.url)+r.url.EscapedPath()))
 		case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 			wait := retryWait(resp.header, retries, time.Now())
 			if retries++; retries > maxRetries || wait > maxRetryWait {

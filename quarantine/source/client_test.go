@@ -99,6 +99,15 @@ func TestCredentialsStayWithTheirSite(t *testing.T) {
 	}
 }
 
+func TestOriginBoundsWhatAServerChose(t *testing.T) {
+	long := "/" + strings.Repeat("words-", 500)
+	files := serveFiles(t, sourcetest.Files{long: sourcetest.Manifest("notes", "")})
+	it, _ := first(t, local(), serve(t, http.RedirectHandler(files+long, http.StatusFound))+"/a.md")
+	if got := it.Origin.Redirects[0]; got != (files + long)[:maxRecordedBytes]+"…" {
+		t.Errorf("the redirect is recorded as %q", got)
+	}
+}
+
 func TestLimitsAndRetries(t *testing.T) {
 	var tries atomic.Int32
 	mux := http.NewServeMux()

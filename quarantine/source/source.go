@@ -176,7 +176,7 @@ func (f *fetcher) loggedIn(u *url.URL) *fetcher {
 
 // originOf describes the download of u, which gave resp.
 func originOf(source string, u *url.URL, resp *response) skill.Origin {
-	return skill.Origin{Source: source, Address: redact(u), Redirects: resp.redirects, Fetched: time.Now().UTC().Truncate(time.Second)}
+	return skill.Origin{Source: source, Address: clipped(redact(u)), Redirects: resp.redirects, Fetched: time.Now().UTC().Truncate(time.Second)}
 }
 
 // each calls fetch on a few inputs at once, and yields their items in order.

@@ -150,7 +150,9 @@ func (f *fetcher) indexedFiles(ctx context.Context, source string, idx *response
 		if err != nil {
 			return nil, err
 		}
-		origin.Redirects = slices.Concat(origin.Redirects, resp.redirects)
+		if len(origin.Redirects) < maxRedirects {
+			origin.Redirects = slices.Concat(origin.Redirects, resp.redirects)
+		}
 		files, size = append(files, skill.File{Path: name, Data: resp.body}), size+int64(len(resp.body))
 	}
 	return f.finder.Files(source, e.Name, files, origin), nil
