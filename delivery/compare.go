@@ -82,7 +82,7 @@ func (c *comparison) missing(root *os.Root, files []sign.File) {
 	}
 	added := map[skill.Digest]int{}
 	for i, fault := range c.faults {
-		if fault.Cause == Added {
+		if info, err := root.Lstat(fault.File); err == nil && fault.Cause == Added && info.Mode().IsRegular() && info.Size() <= largest {
 			if sum, err := sumFile(root, fault.File, largest); err == nil {
 				added[sum] = i
 			}
@@ -126,9 +126,10 @@ func isCache(dir *os.Root, info fs.FileInfo) bool {
 
 var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
-// sumFile reads one byte past size, so that a longer file has another sum.
+// sumFile reads a file that was listed as regular, up to one byte past size, so
+// that a longer file has another sum.
 func sumFile(dir *os.Root, name string, size int64) (skill.Digest, error) {
-	f, _, err := openRegular(dir, name)
+	f, err := dir.OpenFile(name, readFlags, 0)
 	if err != nil {
 		return "", err
 	}

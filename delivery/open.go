@@ -60,7 +60,9 @@ func readSigned(dir opener, name string) ([]byte, error) {
 	if info.Size() > maxSignedBytes {
 		return nil, errors.New("the file is too large")
 	}
-	return io.ReadAll(io.LimitReader(f, maxSignedBytes))
+	data := make([]byte, info.Size())
+	_, err = io.ReadFull(f, data)
+	return data, err
 }
 
 // openFolder opens the folder at name, and not one that a link there leads to.

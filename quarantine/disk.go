@@ -123,10 +123,14 @@ func readAndClose(file *os.File, size int64) ([]byte, error) {
 type disk struct {
 	source   string // as the operator wrote it
 	resolved string
+	volume   string // see [Finder.Volume]
 	limits   skill.Limits
 }
 
 func (d *disk) list(folder string) ([]child, error) {
+	if folder != "." && d.volume != "" && sameFile(filepath.Join(d.resolved, folder), d.volume) {
+		return nil, nil
+	}
 	entries, err := os.ReadDir(filepath.Join(d.resolved, folder))
 	children := make([]child, len(entries))
 	for i, e := range entries {
@@ -160,4 +164,10 @@ func (d *disk) item(folder string) Item {
 		b, err := ReadFolder(resolved, d.limits)
 		return b, cause(err)
 	}}
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

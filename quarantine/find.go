@@ -43,6 +43,9 @@ type Finder struct {
 	// Strays, if set, is told how many files of a source belong to no skill,
 	// when there are any and the source has been searched to its end.
 	Strays func(source string, files int)
+	// Volume, if set, is the folder that the skills are delivered to. A search
+	// from above does not enter it, so that a run never finds its own output.
+	Volume string
 }
 
 // Path returns the skills in a folder, a Markdown file or an archive on disk.
@@ -111,7 +114,7 @@ func (f Finder) open(name string) (iter.Seq[Item], error) {
 	case err != nil:
 		return nil, cause(err)
 	case info.IsDir():
-		return f.search(&disk{name, resolved, f.Limits}), nil
+		return f.search(&disk{name, resolved, f.Volume, f.Limits}), nil
 	case !info.Mode().IsRegular():
 		return nil, errNotSkillFile
 	}
@@ -119,6 +122,10 @@ func (f Finder) open(name string) (iter.Seq[Item], error) {
 	base, origin := filepath.Base(name), skill.Origin{Source: resolved}
 	if isManifest(base) {
 		base = filepath.Base(filepath.Dir(resolved)) + ".md" // the folder names the skill
+		// The skill has been named by one of its files, and the rest go unread.
+		if beside, _ := os.ReadDir(filepath.Dir(resolved)); len(beside) > 1 && f.Strays != nil {
+			f.Strays(name, len(beside)-1)
+		}
 	}
 	if err := fileset.CheckTotals(1, info.Size(), f.Limits); err != nil {
 		return only(unread(name, base, origin, err)), nil

@@ -50,7 +50,7 @@ func TestFind(t *testing.T) {
 func TestFindFile(t *testing.T) {
 	top := makeTree(t, "SKILL.md", "Notes.md", "run.sh", "broken.zip")
 	for name, want := range map[string]string{
-		"SKILL.md":   "top[SKILL.md]",
+		"SKILL.md":   "top[SKILL.md] 3 strays",
 		"Notes.md":   "Notes[SKILL.md]",
 		"run.sh":     errNotSkillFile.Error(),
 		"broken.zip": "broken[:unreadable]",
@@ -118,7 +118,7 @@ func makeTree(t *testing.T, paths ...string) string {
 
 func findAll(t *testing.T, source string, limits skill.Limits) string {
 	var strays string
-	found := describe(t, Finder{limits, func(_ string, n int) { strays = fmt.Sprintf(" %d strays", n) }}.Path(source))
+	found := describe(t, Finder{Limits: limits, Strays: func(_ string, n int) { strays = fmt.Sprintf(" %d strays", n) }}.Path(source))
 	return found + strays
 }
 

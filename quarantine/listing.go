@@ -50,10 +50,12 @@ func (l *listing) item(folder string) Item {
 		files, omitted := fileset.Read(entries, l.limits)
 
 		// Another unpacker could put an unsafe member anywhere, so it counts
-		// against every skill of the archive.
-		for _, o := range l.unsafe {
-			o.Path = relative(folder, o.Path)
-			omitted = append(omitted, o)
+		// against every skill of the archive. One from elsewhere makes the point.
+		for i, o := range l.unsafe {
+			if name := relative(folder, o.Path); i == 0 || folder == "." || name != o.Path {
+				o.Path = name
+				omitted = append(omitted, o)
+			}
 		}
 		if folder == "." {
 			return skill.NewBundle(l.folder, files, omitted), nil

@@ -23,6 +23,7 @@ const sourceHelp = `A SOURCE is a folder, a Markdown file or an archive, or an a
 // sourceFlags are the flags of every command that takes a SOURCE.
 type sourceFlags struct {
 	allowHosts []string
+	volume     string // see [quarantine.Finder.Volume]
 }
 
 func (f *sourceFlags) register(cmd *cobra.Command) {
@@ -33,7 +34,7 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 // find returns the skills of each source in turn. strays may be nil.
 func (f *sourceFlags) find(cmd *cobra.Command, p *policy.Policy, sources iter.Seq[string], strays func(source string, files int)) iter.Seq[quarantine.Item] {
 	resolver := source.New(source.Options{
-		Finder:     quarantine.Finder{Limits: p.Limits, Strays: strays},
+		Finder:     quarantine.Finder{Limits: p.Limits, Strays: strays, Volume: f.volume},
 		AllowHosts: f.allowHosts,
 		OnlyHosts:  p.FetchHosts,
 		Getenv:     os.Getenv,

@@ -71,7 +71,7 @@ func (f *vetFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		f.to.Out = machine.SkillFolder(f.agent)
 	}
-	f.to.Date = f.date
+	f.to.Date, f.sources.volume = f.date, f.to.Out
 	return f.key.withVetter(pipeline, func(v *skillcdr.Vetter) error {
 		var strays atomic.Int64
 		results := f.repairs(cmd, v, args)

@@ -67,5 +67,5 @@ func List(data []byte, limits skill.Limits) (entries []fileset.Entry, unsafe []s
 		return nil, nil, err
 	}
 	entries, unsafe = fileset.Clean(entries)
-	return entries, unsafe, nil
+	return entries, unsafe, fileset.CheckExpansion(entries, limits)
 }

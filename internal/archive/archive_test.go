@@ -48,6 +48,7 @@ func TestUnpack(t *testing.T) {
 		"large file":       {[]member{file("a", sixty+"x"), file("b", "1")}, "b=1 a:limit-reached"},
 		"large in all":     {[]member{file("a", sixty), file("b", sixty)}, ":limit-reached"},
 		"large by links":   {[]member{file("a", sixty), link("b", "a")}, ":limit-reached"},
+		"very deep":        {[]member{file(strings.Repeat("a/", 65)+"b", "")}, strings.Repeat("a/", 65) + "b:unsafe-path"},
 		"deep":             {[]member{file("a/b/c", "1"), file("a/b/d/e", "2")}, "a/b/c=1 a/b/d/e:limit-reached"},
 		"many":             {slices.Repeat([]member{file("a", "")}, 9), ":limit-reached"},
 	}

@@ -33,7 +33,6 @@ func listZip(data []byte, limits skill.Limits) ([]fileset.Entry, error) {
 	}
 
 	entries := make([]fileset.Entry, 0, len(r.File))
-	var size int64
 	for _, f := range r.File {
 		e := fileset.Entry{
 			Path: zipPath(f.Name),
@@ -50,12 +49,9 @@ func listZip(data []byte, limits skill.Limits) ([]fileset.Entry, error) {
 			target, _ := e.Read() // without a target it is reported as leading nowhere
 			e.Target = string(target)
 		}
-		if e.Size <= limits.FileBytes { // a larger member is never expanded
-			size += e.Size
-		}
 		entries = append(entries, e)
 	}
-	return entries, fileset.CheckTotals(len(entries), size, limits)
+	return entries, nil
 }
 
 // zipPath undoes what Windows does to a name: backslashes, and the code page

@@ -11,8 +11,11 @@ import (
 	"github.com/skillcdr/skillcdr/skill"
 )
 
-// maxHops is how many links one path may pass through, as on the BSDs.
-const maxHops = 8
+// How many links, and how many names in all, one path may pass through.
+const (
+	maxHops  = 8
+	maxSteps = 2 * maxPathDepth
+)
 
 // Under returns the entries below a folder, from entries in order of path.
 func Under(entries []Entry, folder string) []Entry {
@@ -22,6 +25,22 @@ func Under(entries []Entry, folder string) []Entry {
 	from, _ := search(entries, folder+"/")
 	to, _ := search(entries, folder+"0") // '0' follows '/'
 	return entries[from:to]
+}
+
+// CheckExpansion returns a [*LimitError] if a listing that [Clean] has passed is
+// too large once its links are copies. Files too large to be read do not count.
+func CheckExpansion(entries []Entry, limits skill.Limits) error {
+	entries, _, err := resolveLinks(entries, limits)
+	if err != nil {
+		return err
+	}
+	var size int64
+	for _, e := range entries {
+		if e.Size <= limits.FileBytes {
+			size += e.Size
+		}
+	}
+	return CheckTotals(len(entries), size, limits)
 }
 
 // resolveLinks replaces each link with copies of what it leads to.
@@ -75,10 +94,10 @@ func resolveLinks(entries []Entry, limits skill.Limits) ([]Entry, []skill.Omissi
 // a link does not undo it.
 func follow(entries []Entry, name string) (Entry, bool) {
 	at := Entry{Path: ".", Mode: fs.ModeDir}
-	for hops := 0; name != ""; {
+	for steps, hops := 0, 0; name != ""; steps++ {
 		var part string
 		part, name, _ = strings.Cut(name, "/")
-		if !at.Mode.IsDir() || part == ".." && at.Path == "." {
+		if steps > maxSteps || !at.Mode.IsDir() || part == ".." && at.Path == "." {
 			return Entry{}, false
 		}
 		next := Entry{Path: path.Join(at.Path, part), Mode: fs.ModeDir}
@@ -91,7 +110,7 @@ func follow(entries []Entry, name string) (Entry, bool) {
 			at = next
 			continue
 		}
-		if hops++; hops > maxHops || next.Target == "" || path.IsAbs(next.Target) || len(next.Target) > maxNameBytes {
+		if hops++; hops > maxHops || next.Target == "" || path.IsAbs(next.Target) || len(next.Target) > maxPathBytes {
 			return Entry{}, false
 		}
 		name = norm.NFC.String(next.Target) + "/" + name

@@ -19,6 +19,7 @@ import (
 const (
 	maxNameBytes = 255
 	maxPathBytes = 1024
+	maxPathDepth = 64
 )
 
 // Clean returns the entries in order of path, with each path in canonical
@@ -53,7 +54,7 @@ func Clean(entries []Entry) ([]Entry, []skill.Omission) {
 	distinct := safe[:0]
 	taken := make(names, len(safe))
 	for _, e := range safe {
-		if err := taken.claim(e.Path, e.Mode.IsDir()); err != nil {
+		if err := taken.claim(e.Path, fold(e.Path), e.Mode.IsDir()); err != nil {
 			refuse(e.Path, err)
 			continue
 		}
@@ -66,7 +67,7 @@ func Clean(entries []Entry) ([]Entry, []skill.Omission) {
 // its folder, can be stored, and shows all that it holds.
 func CheckPath(name string) error {
 	switch {
-	case len(name) > maxPathBytes:
+	case len(name) > maxPathBytes, strings.Count(name, "/") > maxPathDepth:
 		return errors.New("the path is too long to store")
 	case !utf8.ValidString(name):
 		return errors.New("the path is not UTF-8")
@@ -111,17 +112,16 @@ type owner struct {
 }
 
 // claim takes a path and the folders above it, unless some file system would
-// confuse one of them with a path that is taken.
-func (n names) claim(name string, folder bool) error {
-	key := fold(name)
+// confuse one of them with a path that is taken. key is the folded name.
+func (n names) claim(name, key string, folder bool) error {
 	if other, taken := n[key]; taken {
 		if other.path == name && other.folder && folder {
 			return nil
 		}
 		return fmt.Errorf("the path collides with %q", other.path)
 	}
-	if parent := path.Dir(name); parent != "." {
-		if err := n.claim(parent, true); err != nil {
+	if slash := strings.LastIndexByte(name, '/'); slash >= 0 {
+		if err := n.claim(name[:slash], key[:strings.LastIndexByte(key, '/')], true); err != nil {
 			return err
 		}
 	}
