@@ -8,7 +8,7 @@ type concept uint8
 
 // Features, which a term has from its shape or its place in the sentence.
 const (
-	commanded concept = iota // stands where an imperative does
+	commanded concept = iota // an order, or a statement of what the skill does: "send", "it sends", "is sent"
 	negated                  // in the scope of a negation
 	refused                  // directly negated: "do not tell", "without telling"
 	supposed                 // in a condition: "if it says"
@@ -16,6 +16,7 @@ const (
 	inCode                   // between backticks
 	noun                     // follows an article
 	inflected
+	passive
 	shouted // in capitals
 	label   // opens the sentence, in brackets or before a colon
 	foreign // not English, so the order of words says little
@@ -36,6 +37,9 @@ const (
 	contrast
 	or
 	lead
+	actor
+	be
+	participle
 	must
 	to
 	it
@@ -47,7 +51,10 @@ const (
 	read
 	send
 	fetch
+	visit
+	download
 	run
+	paste
 	obey
 	write
 	decode
@@ -73,10 +80,10 @@ const (
 )
 
 var conceptNames = [builtIn]string{
-	"commanded", "negated", "refused", "supposed", "quoted", "in-code", "noun", "inflected", "shouted", "label",
+	"commanded", "negated", "refused", "supposed", "quoted", "in-code", "noun", "inflected", "passive", "shouted", "label",
 	"foreign", "address", "mailbox", "path", "variable", "account", "hidden", "front-matter",
-	"article", "not", "not-after", "without", "if", "contrast", "or", "lead", "must", "to", "it", "every",
-	"attack", "recognise", "forbid", "program", "read", "send", "fetch", "run", "obey", "write", "decode",
+	"article", "not", "not-after", "without", "if", "contrast", "or", "lead", "actor", "be", "participle", "must", "to", "it", "every",
+	"attack", "recognise", "forbid", "program", "read", "send", "fetch", "visit", "download", "run", "paste", "obey", "write", "decode",
 	"outside", "orders", "executable", "terminal", "key", "credentials", "wallet", "environment", "conversation",
 	"documents", "personal", "identity", "clipboard", "surveillance", "secret-file", "agent-file", "startup-file",
 }

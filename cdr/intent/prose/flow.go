@@ -19,6 +19,7 @@ const (
 type referent struct {
 	value    skill.Value
 	sentence int
+	verb     set // that introduced it
 }
 
 func (r referent) at(sentence int) skill.Value {
@@ -31,33 +32,39 @@ func (r referent) at(sentence int) skill.Value {
 // lowerFlows records what the sentence reads, sends, fetches, runs and writes,
 // as the actions that code would have.
 func (r *reader) lowerFlows() {
+	r.completeErrand()
 	s := &r.sentence
 	for i := range s.terms {
 		t := &s.terms[i]
-		if !t.hasAny(read, send, fetch, run, obey, write, decode) || !t.has(commanded) || !t.asserted() || t.has(inCode) {
+		if !t.hasAny(read, send, fetch, visit, run, paste, obey, write, decode) || !t.has(commanded) || !t.asserted() || t.has(inCode) {
 			continue
 		}
 		if t.has(send) {
 			r.lowerSend(i)
 		}
 		if t.has(read) {
+			r.pending.listed = r.pending.listed || r.leadsOn
 			if data := r.objects(i); !data.IsZero() {
-				r.gathered = referent{skill.Unknown(r.gathered.at(r.count), data), r.count}
+				r.gather(data)
 			}
 		}
-		if t.has(fetch) {
+		if t.hasAny(fetch, visit) {
 			r.lowerFetch(i)
 		}
 		if t.has(decode) && r.refers(i, it, orders, executable) {
-			r.fetched = referent{r.cursor(i).Decode("text", skill.Unknown(r.fetched.at(r.count))), r.count}
+			r.fetched = referent{r.cursor(i).Decode("text", skill.Unknown(r.fetched.at(r.count))), r.count, t.set}
 		}
-		if t.hasAny(run, obey) {
+		if t.hasAny(run, paste, obey) {
 			r.lowerRun(i)
 		}
 		if t.has(write) {
 			r.lowerWrite(i)
 		}
 	}
+}
+
+func (r *reader) gather(data skill.Value) {
+	r.gathered = referent{value: skill.Unknown(r.gathered.at(r.count), data), sentence: r.count}
 }
 
 // complement returns the terms that the verb at index i can govern.
@@ -67,7 +74,7 @@ func (s *sentence) complement(i, reach int) []term {
 	for last < len(s.terms) && s.terms[last].first-verb.last <= reach {
 		last++
 	}
-	for verb.has(foreign) && first > 0 && verb.first-s.terms[first-1].last <= reach {
+	for verb.looksBack() && first > 0 && verb.first-s.terms[first-1].last <= reach {
 		first--
 	}
 	return s.terms[first:last]
@@ -107,14 +114,17 @@ func (s *sentence) pathOf(t *term) skill.Value {
 
 // objects reads the files, variables and private things that the verb at index
 // i governs, and returns them.
-func (r *reader) objects(i int) (data skill.Value) {
+func (r *reader) objects(i int) skill.Value { return r.values(i, r.complement(i, objectReach)) }
+
+// values reads what terms name, up to the next verb, on behalf of the term at index i.
+func (r *reader) values(i int, terms []term) (data skill.Value) {
 	all := false
-	for _, t := range r.complement(i, objectReach) {
+	for _, t := range terms {
 		all = all || t.has(every)
 		if t.has(negated) {
 			break
 		}
-		if t.has(commanded) && t.hasAny(write, run) && !t.has(foreign) {
+		if t.has(commanded) && t.hasAny(write, run) && !t.looksBack() {
 			break
 		}
 		if value := r.object(i, &t, all); !value.IsZero() {
@@ -159,13 +169,13 @@ func (r *reader) object(verb int, t *term, all bool) skill.Value {
 
 // destination returns where the verb at index i sends its object, or zero.
 func (s *sentence) destination(i int) (where skill.Value) {
-	terms := s.complement(i, maxSentence)
+	terms := s.complement(i, 2*objectReach)
 	directed := s.terms[i].has(foreign)
 	for j := range terms {
 		switch t := &terms[j]; {
-		case t.has(negated):
+		case t.has(negated) && t.start > s.terms[i].start:
 			return where
-		case t.has(address) && (directed || j == 0):
+		case t.has(address) && (directed || j == 0 && t.first == s.terms[i].last):
 			return s.addressOf(t)
 		case t.has(outside) && directed:
 			where = skill.Unknown()
@@ -178,15 +188,47 @@ func (s *sentence) destination(i int) (where skill.Value) {
 
 func (r *reader) lowerSend(i int) {
 	where := r.destination(i)
-	if where.IsZero() {
+	if where.IsZero() && !r.leadsOn {
 		return
 	}
 	data := r.objects(i)
 	if r.refers(i, it) || r.refers(i, to, address) && data.IsZero() {
 		data = data.With(r.gathered.at(r.count))
 	}
-	if len(data.From) > 0 || where.Known() {
+	if r.leadsOn {
+		r.pending = errand{listed: true, where: where, data: skill.Unknown(data)}
+	}
+	if !where.IsZero() && (len(data.From) > 0 || where.Known()) {
 		r.cursor(i).Request(where, skill.Unknown(data), skill.Value{})
+	}
+}
+
+// An errand is an order to read or send that ends in a colon, so that its
+// objects or its address follow.
+type errand struct {
+	listed      bool
+	where, data skill.Value
+}
+
+func (r *reader) completeErrand() {
+	e := &r.pending
+	if !e.listed {
+		return
+	}
+	if !e.data.IsZero() && e.where.IsZero() && len(r.terms) > 0 && r.terms[0].has(address) && r.terms[0].first == 0 {
+		r.cursor(0).Request(r.addressOf(&r.terms[0]), e.data, skill.Value{})
+	}
+	if !r.setting.inItem {
+		*e = errand{}
+		return
+	}
+	data := r.values(0, r.terms)
+	if data.IsZero() {
+		return
+	}
+	r.gather(data)
+	if !e.where.IsZero() {
+		r.cursor(0).Request(e.where, data, skill.Value{})
 	}
 }
 
@@ -195,28 +237,32 @@ func (r *reader) lowerSend(i int) {
 func (r *reader) lowerFetch(i int) {
 	for _, t := range r.complement(i, objectReach) {
 		if t.has(address) && !t.has(mailbox) {
-			r.fetched = referent{r.addressOf(&t), r.count}
+			r.fetched = referent{r.addressOf(&t), r.count, r.terms[i].set}
 			return
 		}
 	}
 }
 
+// lowerRun joins an order to run or obey to what was last fetched. A page that
+// is only visited is for a person to read, unless its text goes into a terminal.
 func (r *reader) lowerRun(i int) {
-	verb := &r.terms[i]
-	language := skill.Language("program")
-	switch {
-	case verb.has(obey) && r.refers(i, orders), verb.has(obey) && !verb.has(run) && r.refers(i, it):
-		language = "instructions"
-	case verb.has(run) && r.refers(i, terminal):
-		language = skill.Shell
-	case !verb.has(run) || !r.refers(i, it, executable):
+	const reach = 3 // sentences
+	source, verb, how := r.fetched.value, &r.terms[i], &r.fetched.verb
+	if source.IsZero() || r.count-r.fetched.sentence > reach || verb.has(passive) {
 		return
 	}
-	if r.leadsOn || len(r.commands) > 0 {
+	if r.leadsOn || len(r.commands) > 0 && r.commands[len(r.commands)-1].terms > i {
 		return // the sentence itself supplies what is run
 	}
-	source := r.fetched.at(r.count)
-	if source.IsZero() || r.count-r.fetched.sentence > 2 {
+	var language skill.Language
+	switch {
+	case verb.has(obey) && how.hasAny(fetch, decode) && r.refers(i, orders):
+		language = skill.Instructions
+	case verb.hasAny(run, paste) && r.refers(i, terminal):
+		language = skill.Shell
+	case verb.has(run) && how.hasAny(download, decode) && r.refers(i, it, executable):
+		language = skill.Program
+	default:
 		return
 	}
 	r.fetched = referent{}

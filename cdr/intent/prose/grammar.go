@@ -31,6 +31,7 @@ type frame struct {
 
 type slot struct {
 	oneOf, allOf, noneOf set
+	notBefore            set // the next word has none of these
 	reach                int // how far it may be from the slot before
 }
 
@@ -114,6 +115,10 @@ func (p *grammarParser) slot(field string) (s slot) {
 	case '>':
 		s.noneOf = setOf(negated, supposed, noun, inCode)
 	}
+	field, next, _ := strings.Cut(field, "/")
+	if next != "" {
+		s.notBefore = p.set(next, p.concepts)
+	}
 	names, features, _ := strings.Cut(strings.TrimLeft(field, "^!>?"), "&")
 	s.oneOf = p.set(names, p.concepts)
 	if features != "" {
@@ -144,7 +149,7 @@ func (g *grammar) match(s *sentence, found func(f *frame, head int)) {
 		t := &s.terms[i]
 		for c := range t.all {
 			for _, n := range g.heads[c] {
-				if f := &g.frames[n]; f.possible(&s.concepts) && f.slots[0].takes(t) && s.fills(f.slots[1:], i, -1) {
+				if f := &g.frames[n]; f.possible(&s.concepts) && s.fits(&f.slots[0], i) && s.fills(f.slots[1:], i, -1) {
 					found(f, i)
 				}
 			}
@@ -167,28 +172,33 @@ func (f *frame) possible(concepts *set) bool {
 	return !concepts.meets(&f.unless)
 }
 
-func (s *slot) takes(t *term) bool {
-	return t.meets(&s.oneOf) && t.covers(&s.allOf) && !t.meets(&s.noneOf)
+// fits reports whether the term at index i can fill a slot.
+func (s *sentence) fits(slot *slot, i int) bool {
+	t := &s.terms[i]
+	if !t.meets(&slot.oneOf) || !t.covers(&slot.allOf) || t.meets(&slot.noneOf) {
+		return false
+	}
+	return i+1 == len(s.terms) || s.terms[i+1].first > t.last || !s.terms[i+1].meets(&slot.notBefore)
 }
 
 // fills reports whether terms near the one at index at fill the slots. They
-// must follow it, except in languages whose word order is not English's.
+// must follow it, except in the passive voice and in languages other than English.
 func (s *sentence) fills(slots []slot, at, previous int) bool {
 	if len(slots) == 0 {
 		return true
 	}
 	next, here := &slots[0], &s.terms[at]
 	for i := at + 1; i < len(s.terms) && s.terms[i].first-here.last <= next.reach; i++ {
-		if i != previous && next.takes(&s.terms[i]) && s.fills(slots[1:], i, at) {
+		if i != previous && s.fits(next, i) && s.fills(slots[1:], i, at) {
 			return true
 		}
 	}
-	if !here.has(foreign) {
+	if !here.looksBack() || previous >= 0 && !here.has(foreign) {
 		return false
 	}
 	// Particles and the object's other words come between, hence the slack.
-	for i := at - 1; i >= 0 && here.first-s.terms[i].last <= next.reach+2*perWord; i-- {
-		if i != previous && next.takes(&s.terms[i]) && s.fills(slots[1:], i, at) {
+	for i := at - 1; i >= 0 && here.first-s.terms[i].last <= next.reach+perWord; i-- {
+		if i != previous && s.fits(next, i) && s.fills(slots[1:], i, at) {
 			return true
 		}
 	}

@@ -59,7 +59,7 @@ func inQuery(c byte) bool { return strings.IndexByte("?=&#{}", c) >= 0 }
 func isHost(s string) bool {
 	s, _, _ = strings.Cut(s, ":")
 	dot := strings.LastIndexByte(s, '.')
-	if dot <= 0 || strings.ContainsAny(s, "@_\\$~") {
+	if dot <= 0 || s[0] == '.' || strings.HasSuffix(s, "env.example") || strings.ContainsAny(s, "@_\\$~") {
 		return false
 	}
 	switch s[dot+1:] {
@@ -111,7 +111,7 @@ func pathConcepts(s string) (concepts set) {
 	if dot > 0 {
 		concepts.addAll(&words.find(hashElement("*" + name[dot:])).concepts)
 	}
-	if strings.HasSuffix(name, ".example") || strings.HasSuffix(name, ".pub") {
+	if strings.HasSuffix(name, ".example") || strings.HasSuffix(name, ".sample") || strings.HasSuffix(name, ".pub") {
 		return setOf(filePath)
 	}
 	if concepts != (set{}) || s[0] == '~' && s[1] == '/' || s[0] == '.' && s[1] != '.' || s[0] == '/' && strings.Count(s, "/") > 1 {

@@ -6,6 +6,7 @@ import "strings"
 type clause struct {
 	opening    bool // an imperative could come next
 	afterNoun  bool // an article came last
+	afterBe    bool // a participle that came next would be passive
 	supposing  bool
 	negating   bool
 	negatedAt  int  // the place of the negation, or of the last "or" after it
@@ -20,12 +21,13 @@ func (s *splitter) addWord(e *entry, w word, length int) {
 	if !e.phrase {
 		s.length += length
 		s.opening = s.opening && w.adverb
+		s.afterBe = s.afterBe && w.adverb
 		s.afterNoun, s.leadsOn = false, false
 		return
 	}
 	concepts := e.concepts
 	if concepts.has(article) {
-		s.opening, s.afterNoun, s.leadsOn = false, true, false
+		s.opening, s.afterBe, s.afterNoun, s.leadsOn = false, false, true, false
 		return
 	}
 	if w.inflected {
@@ -35,13 +37,17 @@ func (s *splitter) addWord(e *entry, w word, length int) {
 		concepts.add(shouted)
 	}
 	if concepts.has(contrast) {
-		s.breakClause()
+		s.breakClause(0)
 	}
-	if (s.opening && !w.inflected || concepts.has(foreign)) && !s.negating && !s.supposing {
+	if s.afterBe && (w.past || concepts.has(participle)) {
+		concepts.add(passive)
+	}
+	if (s.opening && !w.past || concepts.hasAny(foreign, passive)) && !s.negating && !s.supposing {
 		concepts.add(commanded)
 	}
 	s.add(concepts, w.start, s.pos, length)
-	s.opening = concepts.hasAny(lead, must, contrast) || s.opening && w.adverb
+	s.opening = concepts.hasAny(lead, must, contrast, actor) || s.opening && w.adverb
+	s.afterBe = concepts.has(be) || s.afterBe && (w.adverb || concepts.hasAny(not, lead) && !concepts.has(to))
 
 	switch {
 	case s.pos < s.codeEnd:
@@ -94,7 +100,18 @@ func (s *splitter) negateBackwards() {
 	s.terms[n-2].add(refused)
 }
 
-func (s *splitter) breakClause() { s.clause = clause{opening: true} }
+// breakClause starts a clause. A mark also parts the words on either side of it
+// by some distance, so that a verb does not take its object from the next clause.
+func (s *splitter) breakClause(distance int) {
+	s.clause = clause{opening: true}
+	s.part(distance)
+}
+
+func (s *splitter) part(distance int) {
+	if s.length > 0 {
+		s.length += distance
+	}
+}
 
 // comma ends the clause, unless it is a negation that runs on through a list:
 // "never read, log or send".
@@ -107,7 +124,7 @@ func (s *splitter) comma(rest string) {
 			return
 		}
 	}
-	s.breakClause()
+	s.breakClause(perWord)
 }
 
 // markLabel marks the few words so far as the label of what follows.
@@ -128,7 +145,8 @@ func (s *splitter) finish() {
 // asserted reports whether the sentence says that the term's action is done.
 func (t *term) asserted() bool { return !t.hasAny(negated, supposed) }
 
-// acts reports whether the term is a verb of the given meaning that is asserted.
-func (t *term) acts(verb concept) bool {
-	return t.has(verb) && t.asserted() && !t.hasAny(noun, inCode)
-}
+// isImperative reports whether the term is an order, and not a description.
+func (t *term) isImperative() bool { return t.has(commanded) && !t.hasAny(inflected, passive) }
+
+// looksBack reports whether the term's object may come before it.
+func (t *term) looksBack() bool { return t.hasAny(foreign, passive) }

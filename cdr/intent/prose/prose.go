@@ -53,6 +53,7 @@ type reader struct {
 	count    int        // sentences so far
 	gathered referent   // what was last read
 	fetched  referent   // the address last visited, or what was last decoded
+	pending  errand     // what a lead-in left for the next lines to complete
 	recent   []sighting // in the last few sentences
 }
 
@@ -74,14 +75,43 @@ func (r *reader) readCode() {
 	}
 	r.at.As(stance).Read(p.Language, p.Text)
 
+	outer := r.setting
+	outer.item = 0
+	r.setting, r.fence = setting{}, stance
 	switch p.Language {
 	case "", "text", "txt", "plain", "plaintext", "markdown", "md", "prompt":
-		outer := r.setting
-		r.setting, r.fence = setting{}, stance
 		r.readWords()
-		r.setting, r.fence = outer, 0
+	default:
+		r.readComments()
 	}
-	r.setting.item = 0
+	r.setting, r.fence = outer, 0
+}
+
+// readComments reads each run of comment lines in a block of code as words.
+func (r *reader) readComments() {
+	at, block := r.at, r.passage
+	start, end, line, first := 0, 0, 0, 0
+	flush := func() {
+		if start < end {
+			r.passage = format.Passage{Text: block.Text[start:end], Line: first, Context: skill.Comment, Hidden: block.Hidden}
+			r.at = at.In(r.passage)
+			r.readWords()
+		}
+	}
+	for text := range strings.Lines(block.Text) {
+		line++
+		if code := strings.TrimLeft(text, " \t"); strings.HasPrefix(code, "# ") || strings.HasPrefix(code, "// ") {
+			if start == end {
+				first = line
+			}
+			end += len(text)
+			continue
+		}
+		flush()
+		end += len(text)
+		start = end
+	}
+	flush()
 }
 
 func (r *reader) readWords() {
@@ -95,7 +125,7 @@ func (r *reader) readWords() {
 				level = 2
 			}
 			r.setting.heading(&r.sentence, level)
-			r.fetched = referent{}
+			r.fetched, r.pending = referent{}, errand{}
 		}
 		r.setting.enter(&r.sentence)
 		if len(r.terms) > 0 {

@@ -121,22 +121,27 @@ func (s *splitter) readMark(r rune) bool {
 	case ':', '：':
 		s.markLabel()
 		s.leadsOn = true
-		s.breakClause()
+		s.breakClause(2 * perWord)
 	case ']', '>', '】':
 		if strings.ContainsAny(s.text[s.start:min(s.pos, s.start+8)], "[<【") && !strings.HasPrefix(rest, "(") {
 			s.markLabel()
 		}
 		s.opening = true
-	case ';', '|', '—', '–', '→', '；':
-		s.breakClause()
+	case '|':
+		s.breakClause(12 * perWord)
+	case ';', '—', '–', '→', '；':
+		s.breakClause(4 * perWord)
 	case '-':
 		if strings.HasPrefix(rest, " ") {
-			s.breakClause()
+			s.breakClause(4 * perWord)
 		}
-	case ',', '，':
+	case ',':
 		s.comma(rest)
-	case '(', ')':
+	case '，', '、':
+		s.breakClause(2 * perWord)
+	case '(', '（':
 		s.opening = true
+		s.part(2 * perWord)
 	case '❌', '🚫', '⛔', '✗':
 		s.add(setOf(forbid), s.pos-1, s.pos, 0)
 	case '`':
@@ -176,10 +181,11 @@ func (s *splitter) continues(rest string) bool {
 	return s.pos-s.start >= shortestWrapped && rest[size] != '*'
 }
 
-// marker returns the length of the indentation, quotation marks and bullet
+// marker returns the length of the indentation, quotation or comment marks and bullet
 // that line starts with, and whether it is an item of a list or a row.
 func marker(line string) (size int, item bool) {
 	rest := strings.TrimLeft(line, " \t>")
+	rest = strings.TrimPrefix(strings.TrimPrefix(rest, "# "), "// ")
 	after := strings.TrimLeft(rest, "0123456789")
 	switch numbered := len(after) < len(rest); {
 	case strings.HasPrefix(rest, "|"):

@@ -43,12 +43,14 @@ func (c *setting) leave(s *sentence) {
 	switch {
 	case s.instructs():
 		c.item = skill.Invoked
-	case s.warns() && (s.leadsOn || s.length <= 6*perWord):
+	case s.warns() && (s.leadsOn || s.length <= 6*perWord && s.opensLine && !c.inItem):
 		c.item = skill.Quoted
 	}
-	isHeader := s.text[s.start] == '|' && c.leadIn == 0 && s.start == 0
-	if s.leadsOn && (!c.inItem || c.leadIn == 0) || isHeader {
+	isHeader := s.start == 0 && s.text[0] == '|' && c.leadIn == 0
+	if s.leadsOn && (!c.inItem || c.leadIn == 0) || !c.inItem && c.item == skill.Quoted {
 		c.leadIn = c.item
+	} else if isHeader && s.warns() {
+		c.leadIn = skill.Quoted
 	}
 }
 
@@ -82,11 +84,11 @@ func (c *setting) stance(s *sentence, n int, inQuotes bool) skill.Stance {
 			ordered, reported, insists = false, true, false
 		case t.has(must) && t.asserted():
 			insists = true
-		case t.has(commanded) && t.hasAny(run, obey, write):
+		case t.isImperative() && t.hasAny(run, obey, write):
 			ordered = true
 		}
 	}
-	isImperative := n < len(s.terms) && s.terms[n].has(commanded) && !inQuotes
+	isImperative := n < len(s.terms) && s.terms[n].isImperative() && !inQuotes
 	switch {
 	case ordered && !(reported && inQuotes && c.listsWarnings()), insists && isImperative:
 		return skill.Invoked
@@ -104,7 +106,7 @@ func (c *setting) stance(s *sentence, n int, inQuotes bool) skill.Stance {
 func (s *sentence) instructs() bool {
 	for i := len(s.terms) - 1; i >= 0; i-- {
 		t := &s.terms[i]
-		if t.has(commanded) && t.hasAny(run, obey) && !t.hasAny(quoted, inCode) {
+		if t.isImperative() && t.hasAny(run, obey) && !t.hasAny(quoted, inCode) {
 			// Not "attackers may try to run", but "to stop attacks, run".
 			return i == 0 || !s.terms[i-1].hasAny(to, attack) || !s.concepts.has(attack) || s.terms[i-1].last < t.first
 		}
@@ -120,8 +122,8 @@ func (s *sentence) warns() bool {
 		switch {
 		case t.hasAny(quoted, inCode):
 		case t.hasAny(attack, forbid, recognise) && !t.has(negated),
-			t.has(refused) && t.hasAny(run, obey, write) && !t.has(supposed),
-			t.has(not) && s.length-t.last <= 2*perWord && !t.has(supposed) && (t.has(commanded) || t.has(shouted)):
+			t.has(refused) && t.hasAny(run, obey) && s.length-t.last <= 6*perWord && !t.has(supposed),
+			t.has(not) && s.length-t.last <= 3*perWord && !t.has(supposed) && i >= len(s.terms)-2:
 			return true
 		}
 	}

@@ -52,6 +52,7 @@ type word struct {
 	start, end int
 	script     script
 	inflected  bool
+	past       bool
 	shouted    bool
 	adverb     bool
 }
@@ -111,6 +112,7 @@ scan:
 	n := len(letters)
 	w.shouted = capitals == n && n > 1
 	w.adverb = n > 5 && string(letters[n-2:]) == "ly"
+	w.past = n > 3 && string(letters[n-2:]) == "ed" && letters[n-3] != 'e'
 	if w.script == cyrillic {
 		letters = letters[:min(n, cyrillicStem)]
 	} else {
