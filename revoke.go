@@ -86,19 +86,24 @@ func notDelivered(ref string) error { return fmt.Errorf("no delivered skill is k
 // enforce brings the volumes in line with the ledger's revocations. Folders go
 // first, then the lists, then the verifier's memory, so that each volume
 // verifies at every step. A volume that is not there is left for a later call.
-func (v *Vetter) enforce(always bool) ([]Withdrawal, error) {
+// remember writes the memory even if no volume needed a list.
+func (v *Vetter) enforce(remember bool) ([]Withdrawal, error) {
 	withdrawn, err := v.withdraw()
 	behind, listErr := v.store.Behind()
 	if listErr != nil {
 		return withdrawn, errors.Join(err, listErr)
 	}
-	if behind = slices.DeleteFunc(behind, absent); len(behind) == 0 && !always {
-		return withdrawn, err
-	}
-	for _, dir := range behind {
-		if publishErr := v.publish(v.volume(dir)); publishErr != nil {
-			err = errors.Join(err, publishErr)
+	for _, p := range behind {
+		switch {
+		case absent(p.Volume):
+		case p.Key != v.config.Key.Public().ID(): // its verifiers would refuse this key's list, and every skill with it
+			err = errors.Join(err, fmt.Errorf("the revocation list of %q is signed with another key; revoke again with that --key", p.Volume))
+		default:
+			err, remember = errors.Join(err, v.publish(v.volume(p.Volume))), true
 		}
+	}
+	if !remember {
+		return withdrawn, err
 	}
 	signed, signErr := v.signedList()
 	if signErr != nil {
@@ -153,7 +158,7 @@ func (v *Vetter) publish(volume delivery.Volume) error {
 		}
 	}
 	v.published[volume.Dir] = edition.Sequence
-	return v.store.Published(volume.Dir, edition.Sequence)
+	return v.store.Published(quarantine.Publication{Volume: volume.Dir, Sequence: edition.Sequence, Key: v.config.Key.Public().ID()})
 }
 
 func (v *Vetter) signedList() ([]byte, error) {

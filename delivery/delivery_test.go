@@ -211,7 +211,7 @@ func TestVolumeThatCannotBeListed(t *testing.T) {
 		t.Skip("root can list anything")
 	}
 	f := newFixture(t)
-	f.check(os.Chmod(f.Dir, 0o300))
+	f.check(errors.Join(os.Chmod(f.Dir, 0o300), os.Chmod(f.Path("notes/bin"), 0o500)))
 	f.deliver(ByName, "notes", notes("2"))
 	f.check(f.Withdraw(f.deliver(ByDigest, "notes", notes("3"))))
 	f.publish()

@@ -83,10 +83,15 @@ func demolish(work string) error {
 		return err
 	}
 	err = fs.WalkDir(root.FS(), ".", func(name string, e fs.DirEntry, err error) error {
-		if err == nil && !e.IsDir() && isManifest(e.Name()) {
+		switch {
+		case err != nil:
+			return err
+		case e.IsDir():
+			_ = root.Chmod(name, 0o700) // a folder that was replaced may have been read-only
+		case isManifest(e.Name()):
 			return root.Remove(name)
 		}
-		return err
+		return nil
 	})
 	for _, name := range []string{staged, retired, partial} {
 		err = errors.Join(err, root.RemoveAll(name))

@@ -66,17 +66,20 @@ func (s *Store) Withdrawn(d *Delivery) error {
 	return s.commit(nil, do(`DELETE FROM withdrawals WHERE volume = ? AND folder = ?`, d.Volume, d.Folder))
 }
 
-// Behind returns the volumes whose revocation list is older than the ledger's.
-func (s *Store) Behind() ([]string, error) {
-	rows, err := all(s, oneColumn[string], `SELECT path FROM volumes WHERE published < (SELECT max(sequence) FROM revocations) ORDER BY path`)
-	volumes := make([]string, len(rows))
-	for i, row := range rows {
-		volumes[i] = *row
-	}
-	return volumes, err
+// A Publication is the revocation list that a volume has.
+type Publication struct {
+	Volume   string
+	Sequence int64
+	Key      string // that signed it
 }
 
-// Published records the sequence number of the list that a volume has.
-func (s *Store) Published(volume string, sequence int64) error {
-	return s.commit(nil, do(`INSERT INTO volumes VALUES (?1, ?2) ON CONFLICT DO UPDATE SET published = ?2 WHERE published != ?2`, volume, sequence))
+// Behind returns the publications that are older than the ledger's list.
+func (s *Store) Behind() ([]*Publication, error) {
+	return all(s, func(p *Publication) []any { return []any{&p.Volume, &p.Sequence, &p.Key} },
+		`SELECT path, published, key FROM volumes WHERE published < (SELECT max(sequence) FROM revocations) ORDER BY path`)
+}
+
+// Published records a publication.
+func (s *Store) Published(p Publication) error {
+	return s.commit(nil, do(`REPLACE INTO volumes VALUES (?, ?, ?)`, p.Volume, p.Sequence, p.Key))
 }

@@ -36,7 +36,7 @@ CREATE INDEX deliveries_by_digest ON deliveries (digest);
 -- Changes to a volume that have been decided, and may not have been made.
 CREATE TABLE promises (record TEXT NOT NULL);
 CREATE TABLE withdrawals (volume TEXT NOT NULL, folder TEXT NOT NULL, record TEXT NOT NULL, PRIMARY KEY (volume, folder));
-CREATE TABLE volumes (path TEXT PRIMARY KEY, published INTEGER NOT NULL);
+CREATE TABLE volumes (path TEXT PRIMARY KEY, published INTEGER NOT NULL, key TEXT NOT NULL);
 
 CREATE TABLE revocations (sequence INTEGER NOT NULL, name TEXT NOT NULL, input TEXT NOT NULL, PRIMARY KEY (sequence, name, input));
 
