@@ -36,9 +36,9 @@ func (a *alerts) result(r *skill.Result) error {
 	}
 	locate, seen := a.locator(r), map[string]int{}
 	for _, f := range findings {
-		text := fmt.Sprintf("%s is %s. %s", r.Name, a.status(r), Clip(f.Message, maxMessage))
+		text := fmt.Sprintf("%s is %s: %s.", r.Name, a.status(r), Clip(strings.TrimSuffix(f.Message, "."), maxMessage))
 		if strings.Contains(f.File, skill.MemberSeparator) {
-			text += " In " + Clip(place(f.Position), maxExcerpt)
+			text += " It is in " + Clip(place(f.Position), maxExcerpt) + "."
 		}
 		f.Position, f.Chain = locate(f.Position), slices.Clone(f.Chain)
 		for i := range f.Chain {
