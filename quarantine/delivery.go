@@ -66,6 +66,11 @@ func (s *Store) DeliveriesOf(ref string) ([]*Delivery, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.DeliveriesFor(input)
+}
+
+// DeliveriesFor returns the deliveries of an input on every volume, oldest first.
+func (s *Store) DeliveriesFor(input skill.Digest) ([]*Delivery, error) {
 	return all(s, (*Delivery).columns, selectDelivery+`WHERE digest = ? ORDER BY id`, input)
 }
 

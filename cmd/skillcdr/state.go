@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/skillcdr/skillcdr"
+	"github.com/skillcdr/skillcdr/internal/service/wire"
 	"github.com/skillcdr/skillcdr/quarantine"
 	"github.com/skillcdr/skillcdr/sign"
 )
@@ -28,11 +29,20 @@ func (f *keyFlag) register(cmd *cobra.Command) {
 
 // withVetter calls do with a vetter on the state folder.
 func (f *keyFlag) withVetter(pipeline *skillcdr.Pipeline, do func(*skillcdr.Vetter) error) error {
+	return f.open(pipeline, skillcdr.Config{}, func(v *skillcdr.Vetter, _ skillcdr.Config) error { return do(v) })
+}
+
+// withRemoteVetter is like withVetter for a process that leaves parsing to workers.
+func (f *keyFlag) withRemoteVetter(workers *wire.Client, do func(*skillcdr.Vetter, skillcdr.Config) error) error {
+	return f.open(workers.Pipeline, skillcdr.Config{Examine: workers.Examine}, do)
+}
+
+func (f *keyFlag) open(pipeline *skillcdr.Pipeline, config skillcdr.Config, do func(*skillcdr.Vetter, skillcdr.Config) error) error {
 	state, err := stateDir()
 	if err != nil {
 		return err
 	}
-	config := skillcdr.Config{State: state, Tool: "skillcdr " + version(), Operator: operator()}
+	config.State, config.Tool, config.Operator = state, tool(), operator()
 	password := func() ([]byte, error) { return askPassword("password of the key") }
 	if f.path != "" {
 		config.Key, err = sign.LoadKey(f.path, password)
@@ -46,8 +56,11 @@ func (f *keyFlag) withVetter(pipeline *skillcdr.Pipeline, do func(*skillcdr.Vett
 	if err != nil {
 		return err
 	}
-	return closing(v, do(v))
+	return closing(v, do(v, config))
 }
+
+// tool names the program in clearances.
+func tool() string { return "skillcdr " + version() }
 
 // withStore calls do with the quarantine, for commands that need no key.
 func withStore(do func(*quarantine.Store) error) error {

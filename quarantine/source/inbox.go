@@ -8,8 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 
@@ -59,35 +57,26 @@ func Deposit(ctx context.Context, inbox string, it quarantine.Item) (string, err
 	return name, publish(name, packed)
 }
 
-// Collect returns the skills of a file or folder in an inbox. What [Deposit]
-// wrote comes back as it was fetched, with its origin and its omissions.
-func Collect(finder quarantine.Finder, name string) iter.Seq[quarantine.Item] {
-	note, err := readRegular(name+ReceiptSuffix, maxDocumentBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return finder.Path(name)
-	}
+// Redeem returns the skill in an archive that [Deposit] wrote, as it was fetched,
+// with its origin and its omissions. note is the content of its receipt, and
+// name stands for the source if that cannot be read.
+func Redeem(name string, note, packed []byte, limits skill.Limits) quarantine.Item {
 	var r receipt
-	if err == nil {
-		err = json.Unmarshal(note, &r)
-	}
+	err := json.Unmarshal(note, &r)
 	if err == nil && r.Version != receiptVersion {
 		err = fmt.Errorf("it has version %d, and this skillcdr reads version %d", r.Version, receiptVersion)
 	}
 	if err != nil {
-		return one(quarantine.Failed(name, fmt.Errorf("reading the receipt: %w", err)))
+		return quarantine.Failed(name, fmt.Errorf("reading the receipt: %w", err))
 	}
-	return one(item{Source: r.Source, Origin: r.Origin, Load: func(context.Context) (*skill.Bundle, error) {
-		packed, err := readRegular(name, maxDownloadBytes)
-		if err != nil {
-			return nil, err
-		}
-		files, omitted := archive.Unpack(packed, finder.Limits)
+	return item{Source: r.Source, Origin: r.Origin, Load: func(context.Context) (*skill.Bundle, error) {
+		files, omitted := archive.Unpack(packed, limits)
 		b := skill.NewBundle(r.Folder, files, append(omitted, r.Omitted...))
 		if b.Digest() != r.Digest {
 			return nil, errors.New("the archive does not match its receipt, or is past the policy's limits")
 		}
 		return b, nil
-	}})
+	}}
 }
 
 func pack(b *skill.Bundle) ([]byte, error) {
@@ -125,15 +114,4 @@ func publish(name string, data []byte) error {
 		_ = os.Remove(file.Name()) // a watcher ignores it in any case
 	}
 	return err
-}
-
-func readRegular(name string, limit int64) ([]byte, error) {
-	info, err := os.Lstat(name)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > limit {
-		return nil, fmt.Errorf("%q is too large or no plain file", name)
-	}
-	return os.ReadFile(name)
 }

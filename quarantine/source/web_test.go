@@ -81,10 +81,14 @@ func TestInbox(t *testing.T) {
 	if all, _ := filepath.Glob(filepath.Join(inbox, "*")); !slices.Equal(all, []string{name, name + ReceiptSuffix}) {
 		t.Errorf("the inbox holds %q", all)
 	}
-	finder := local().Finder
+	redeem := func() item {
+		note, _ := os.ReadFile(name + ReceiptSuffix) // both are known to exist
+		packed, _ := os.ReadFile(name)
+		return Redeem(name, note, packed, skill.DefaultLimits())
+	}
 	expectLine := func(want string) {
 		t.Helper()
-		if got := describe(t, Collect(finder, name)); len(got) != 1 || !strings.Contains(got[0], want) {
+		if got := describe(t, one(redeem())); len(got) != 1 || !strings.Contains(got[0], want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -94,7 +98,7 @@ func TestInbox(t *testing.T) {
 		}
 	}
 	expectLine("@acme/notes: SKILL.md bin/run* (limit-reached big)")
-	if got := slices.Collect(Collect(finder, name))[0].Origin; got.Source != origin.Source || got.Version != origin.Version {
+	if got := redeem().Origin; got.Source != origin.Source || got.Version != origin.Version {
 		t.Errorf("origin is %+v", got)
 	}
 	write(name, sourcetest.Files{"SKILL.md": "other"}.Zip())
