@@ -11,9 +11,13 @@ import (
 
 	"github.com/skillcdr/skillcdr/cdr/format"
 	"github.com/skillcdr/skillcdr/cdr/format/code"
+	"github.com/skillcdr/skillcdr/cdr/format/data"
+	"github.com/skillcdr/skillcdr/cdr/format/font"
 	"github.com/skillcdr/skillcdr/cdr/format/html"
+	"github.com/skillcdr/skillcdr/cdr/format/image"
 	"github.com/skillcdr/skillcdr/cdr/format/markdown"
 	"github.com/skillcdr/skillcdr/cdr/format/text"
+	"github.com/skillcdr/skillcdr/cdr/format/xml"
 	"github.com/skillcdr/skillcdr/cdr/intent/command"
 	"github.com/skillcdr/skillcdr/skill"
 )
@@ -35,10 +39,17 @@ const (
 
 // identify types a file, fills in its text, and returns its parser.
 func (f *File) identify() format.Parser {
-	if f.Text = decodeText(f.Data); f.Text != "" || len(f.Data) == 0 {
+	f.Text = decodeText(f.Data)
+	var parser format.Parser
+	switch isText := f.Text != "" || len(f.Data) <= len("\ufeff") && utf8.Valid(f.Data); {
+	case isText:
 		return f.identifyText()
+	case image.Is(f.Data):
+		f.Kind, parser = Media, image.Parse
+	case font.Is(f.Data):
+		f.Kind, parser = Media, font.Parse
 	}
-	return nil
+	return parser
 }
 
 // decodeText returns UTF-8, or UTF-16 with a byte order mark, as text whose lines
@@ -69,8 +80,23 @@ func (f *File) identifyText() format.Parser {
 
 	f.Kind = Data
 	switch extension {
+	case "json", "jsonc", "json5", "ipynb", "geojson", "webmanifest":
+		return data.JSON
+	case "jsonl", "ndjson":
+		return data.JSONL
+	case "yaml", "yml":
+		return data.YAML
+	case "toml":
+		return data.TOML
+	case "csv", "tsv":
+		return data.CSV
+	case "xml", "xsd", "xsl", "xslt", "svg", "plist", "rels", "props", "targets", "csproj", "rdf":
+		return xml.Parse
 	case "html", "htm", "xhtml":
 		return html.Parse
+	}
+	if strings.HasPrefix(f.Text, "<?xml") || strings.HasPrefix(f.Text, "<svg") {
+		return xml.Parse
 	}
 	f.Kind = Words
 	return text.Parse
