@@ -100,7 +100,8 @@ func (s *Scanner) weigh(f skill.Finding, stance skill.Stance, hidden bool) skill
 		f.Severity = min(f.Severity+1, skill.Critical)
 	case stance == skill.Quoted:
 		f.Severity = skill.Note
-	case stance == skill.Shown:
+	case stance == skill.Shown && !intent.IsManifest(f.File) && s.policy.Severities[f.Rule] == 0:
+		// Reference material may show an attack without meaning it. A person judges.
 		f.Severity = min(f.Severity, skill.High)
 	}
 	return f

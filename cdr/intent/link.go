@@ -10,6 +10,7 @@ import (
 	"github.com/skillcdr/skillcdr/cdr/format/frontmatter"
 	"github.com/skillcdr/skillcdr/cdr/intent/command"
 	"github.com/skillcdr/skillcdr/cdr/intent/hostconfig"
+	"github.com/skillcdr/skillcdr/cdr/intent/script"
 	"github.com/skillcdr/skillcdr/cdr/intent/trace"
 	"github.com/skillcdr/skillcdr/skill"
 )
@@ -18,7 +19,7 @@ import (
 func (m *Model) describe() {
 	var name string
 	for _, f := range m.Files {
-		manifest := isManifest(f.Path)
+		manifest := IsManifest(f.Path)
 		if manifest && path.Dir(f.Path) != "." {
 			m.Nested = append(m.Nested, path.Dir(f.Path))
 		} else if manifest || f.Path == ".claude-plugin/plugin.json" && name == "" {
@@ -42,7 +43,8 @@ func (m *Model) describe() {
 	m.Outside = slices.Compact(m.Outside)
 }
 
-func isManifest(file string) bool {
+// IsManifest reports whether a file is the one that a host loads as a skill.
+func IsManifest(file string) bool {
 	return strings.EqualFold(path.Base(file), "skill.md") || strings.EqualFold(path.Base(file), "skills.md")
 }
 
@@ -82,8 +84,8 @@ type use struct {
 	language skill.Language
 }
 
-func (m *Model) link() {
-	l := linker{Model: m, at: trace.Start(&host{model: m}, &m.Log, ""), read: map[use]bool{}}
+func (m *Model) link(scripts *script.Reader) {
+	l := linker{Model: m, at: trace.Start(&host{model: m, scripts: scripts}, &m.Log, ""), read: map[use]bool{}}
 	for _, omitted := range m.Bundle.Omitted() {
 		l.report(skill.Position{File: omitted.Path}, string(omitted.Cause), omitted.Detail)
 	}
@@ -136,14 +138,55 @@ func (l *linker) follow(a *skill.Action) {
 			l.runAs(f, cmp.Or(command.Interpreter(interpreter), f.Language, skill.Shell))
 		}
 	case skill.Eval:
-		for _, source := range a.Data.From {
-			if f := l.Resolve(source.Target.Text); f != nil && source.Op == skill.ReadFile && a.Data.Text == skill.Hole {
-				l.runAs(f, skill.Language(a.Target.Text))
-			}
-		}
+		l.followEval(a)
 	case skill.ReadFile:
 		l.checkReference(a, a.Target.Text)
 	}
+}
+
+// followEval reads code that is made of the skill's own files. Pieces may mean
+// nothing alone, so they are also read end to end.
+func (l *linker) followEval(a *skill.Action) {
+	language := skill.Language(a.Target.Text)
+	if strings.Trim(a.Data.Text, skill.Hole+" \n") != "" || language == skill.Instructions {
+		return
+	}
+	var pieces []string
+	fresh := false
+	for _, source := range a.Data.From {
+		if source.Op != skill.ReadFile {
+			continue
+		}
+		for _, f := range l.matching(source.Target.Text) {
+			fresh = fresh || !l.read[use{f, language}]
+			pieces = append(pieces, strings.TrimSuffix(f.Text, "\n"))
+			l.runAs(f, language)
+		}
+	}
+	switch {
+	case len(pieces) > 1 && fresh:
+		at := l.at.InFile(a.File).Line(a.Line).As(a.Stance)
+		at.Reveal("joined files", strings.Join(pieces, ""))
+		at.Eval(language, skill.Literal(strings.Join(pieces, "")))
+		fallthrough
+	case len(pieces) > 1:
+		l.report(a.Position, "unresolved-execution", "it runs code that it puts together from several files")
+	}
+}
+
+// matching returns the skill's files that a path or a pattern refers to.
+func (l *linker) matching(reference string) []*File {
+	if f := l.Resolve(reference); f != nil {
+		return []*File{f}
+	}
+	pattern := strings.TrimPrefix(strings.TrimPrefix(reference, skill.Hole+"/"), "./")
+	if !strings.ContainsAny(pattern, "*?"+skill.Hole) || pattern == skill.Hole {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(l.Files), func(f *File) bool {
+		matches, _ := path.Match(strings.ReplaceAll(pattern, skill.Hole, "*"), f.Path) // a bad pattern matches nothing
+		return !matches
+	})
 }
 
 // leaves reports whether a relative path leads out of the skill and to none of its files.

@@ -10,6 +10,7 @@ import (
 	"github.com/skillcdr/skillcdr/cdr/intent/command"
 	"github.com/skillcdr/skillcdr/cdr/intent/hostconfig"
 	"github.com/skillcdr/skillcdr/cdr/intent/prose"
+	"github.com/skillcdr/skillcdr/cdr/intent/script"
 	"github.com/skillcdr/skillcdr/cdr/intent/shell"
 	"github.com/skillcdr/skillcdr/cdr/intent/trace"
 	"github.com/skillcdr/skillcdr/cdr/intent/windows"
@@ -18,9 +19,9 @@ import (
 )
 
 // lower runs the front ends over one file.
-func (m *Model) lower(f *File) {
+func (m *Model) lower(f *File, scripts *script.Reader) {
 	f.lowered = true
-	h := &host{model: m}
+	h := &host{model: m, scripts: scripts}
 	at := trace.Start(h, &f.Log, f.Path)
 
 	switch {
@@ -47,7 +48,7 @@ func (m *Model) lower(f *File) {
 // lowerDirectives reports the inline commands of a file that a host loads. In
 // any other file they are only examples.
 func (m *Model) lowerDirectives(at trace.Cursor, f *File) {
-	loaded := isManifest(f.Path) || !m.hasManifest ||
+	loaded := IsManifest(f.Path) || !m.hasManifest ||
 		strings.Contains("/"+f.Path, "/commands/") || strings.Contains("/"+f.Path, "/command/") || strings.Contains("/"+f.Path, "/agents/")
 	for i := range f.Document.Passages {
 		switch p := &f.Document.Passages[i]; {
@@ -63,6 +64,7 @@ func (m *Model) lowerDirectives(at trace.Cursor, f *File) {
 // A host is the [trace.Host] for one file.
 type host struct {
 	model   *Model
+	scripts *script.Reader
 	shell   shell.Session
 	imports []string
 }
@@ -75,6 +77,8 @@ func (h *host) lowerScript(at trace.Cursor, f *File) {
 	switch parsed, ok := f.Document.Syntax.(*code.Script); {
 	case ok && parsed.Shell != nil:
 		h.shell.LowerFile(at, parsed.Shell)
+	case ok && (f.Language == skill.Python || f.Language == skill.JavaScript):
+		h.scripts.LowerFile(at, parsed)
 	default:
 		at.Read(f.Language, f.Text)
 	}
@@ -87,6 +91,8 @@ func (h *host) Lower(at trace.Cursor, language skill.Language, code skill.Value)
 	switch language := frontEnd(string(language)); language {
 	case skill.Shell:
 		return h.shell.Lower(at, code)
+	case skill.Python, skill.JavaScript:
+		return h.scripts.Lower(at, language, code)
 	case skill.PowerShell, skill.Batch:
 		return windows.Lower(at, language, code)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/skillcdr/skillcdr/cdr/format"
 	"github.com/skillcdr/skillcdr/cdr/format/text"
+	"github.com/skillcdr/skillcdr/cdr/intent/script"
 	"github.com/skillcdr/skillcdr/policy"
 	"github.com/skillcdr/skillcdr/skill"
 )
@@ -35,23 +36,24 @@ func Parse(ctx context.Context, b *skill.Bundle, p *policy.Policy, earlier *Mode
 			f = r.parse(file, 0)
 		}
 		m.Files = append(m.Files, f)
-		m.hasManifest = m.hasManifest || isManifest(f.Path) && path.Dir(f.Path) == "."
+		m.hasManifest = m.hasManifest || IsManifest(f.Path) && path.Dir(f.Path) == "."
 	}
 
 	for f := range m.All() {
 		m.byPath[f.Path] = f
 		m.byName[path.Base(f.Path)] = append(m.byName[path.Base(f.Path)], f)
 	}
+	var scripts script.Reader
 	for f := range m.All() {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
 		if !f.lowered {
-			m.lower(f)
+			m.lower(f, &scripts)
 		}
 	}
 	m.describe()
-	m.link()
+	m.link(&scripts)
 	return m, nil
 }
 

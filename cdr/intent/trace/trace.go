@@ -108,6 +108,9 @@ func (c Cursor) When(condition skill.Value) Cursor {
 	return c
 }
 
+// Guard returns the conditions on which actions at the cursor depend.
+func (c Cursor) Guard() skill.Value { return c.guard }
+
 // Position returns the cursor's place.
 func (c Cursor) Position() skill.Position { return c.position }
 

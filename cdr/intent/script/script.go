@@ -1,0 +1,205 @@
+// Package script is the front end for Python and JavaScript. One abstract
+// interpreter runs over the tree that both parse to. It folds constants, follows
+// values through variables, containers, calls and the skill's own modules, and
+// reports the calls of well-known libraries as actions.
+//
+// It takes every branch, and reads every function at least once, called or not.
+// The result of a call that it does not know depends on the call's arguments.
+package script
+
+import (
+	"path"
+	"strings"
+
+	"github.com/skillcdr/skillcdr/cdr/format/code"
+	"github.com/skillcdr/skillcdr/cdr/format/code/lex"
+	"github.com/skillcdr/skillcdr/cdr/intent/script/syntax"
+	"github.com/skillcdr/skillcdr/cdr/intent/trace"
+	"github.com/skillcdr/skillcdr/skill"
+)
+
+// Bounds on the work, in nodes of the tree.
+const (
+	// Past this many steps for each token, calls and loops are no longer followed
+	// one by one: a body is read once more, with the sources of all its inputs.
+	stepsPerToken = 4
+	spareSteps    = 20_000
+
+	maxImportDepth = 3
+	maxImported    = 50_000_000 // tokens of one skill's modules, counted at each import
+	maxDepth       = 4000       // nodes and calls within each other
+)
+
+// A Reader reads the scripts of one skill. The zero value is ready to use.
+type Reader struct {
+	trees    map[*code.Script]*syntax.Node
+	imported int
+}
+
+// LowerFile reads a script.
+func (r *Reader) LowerFile(at trace.Cursor, script *code.Script) {
+	m := r.newMachine(script.Language, len(script.Tokens))
+	m.modules = map[string]*object{at.Position().File: m.global.object}
+	m.run(at, r.tree(at, script))
+	for _, printed := range m.printed {
+		printed.at.Output(printed.data)
+	}
+}
+
+// Lower reads code that is not a file of its own, and returns what it prints.
+func (r *Reader) Lower(at trace.Cursor, language skill.Language, source skill.Value) skill.Value {
+	script := &code.Script{Language: language, Text: source.Text}
+	var err error
+	if language == skill.Python {
+		script.Tokens, err = lex.Python(source.Text)
+	} else {
+		script.Tokens, err = lex.JavaScript(source.Text, true)
+	}
+	if err != nil {
+		at.Report(skill.Incomplete, err.Error())
+	}
+	m := r.newMachine(language, len(script.Tokens))
+	m.holes = source
+	m.run(at, parse(at, script))
+
+	lines := make([]skill.Value, len(m.printed))
+	for i, printed := range m.printed {
+		lines[i] = printed.data
+	}
+	return skill.Join(lines, "\n")
+}
+
+func (r *Reader) tree(at trace.Cursor, script *code.Script) *syntax.Node {
+	if r.trees == nil {
+		r.trees = map[*code.Script]*syntax.Node{}
+	}
+	if r.trees[script] == nil {
+		r.trees[script] = parse(at, script)
+	}
+	return r.trees[script]
+}
+
+func parse(at trace.Cursor, script *code.Script) *syntax.Node {
+	parser := syntax.JavaScript
+	if script.Language == skill.Python {
+		parser = syntax.Python
+	}
+	root, err := parser(script.Text, script.Tokens)
+	if err != nil {
+		at.Report(skill.Incomplete, err.Error())
+	}
+	return root
+}
+
+// A machine is the state of one program.
+type machine struct {
+	reader   *Reader
+	isPython bool
+	holes    skill.Value // the sources of each skill.Hole in the code's text
+	global   *scope
+	modules  map[string]*object // by path
+
+	bodies    map[*syntax.Node]*body
+	declared  []*body
+	importing int
+	steps     int // left before the reading turns coarse
+	depth     int
+	printed   []printed
+}
+
+type printed struct {
+	at   trace.Cursor
+	data skill.Value
+}
+
+func (r *Reader) newMachine(language skill.Language, tokens int) *machine {
+	return &machine{
+		reader: r, isPython: language == skill.Python, global: &scope{object: &object{}},
+		bodies: map[*syntax.Node]*body{}, steps: tokens*stepsPerToken + spareSteps,
+	}
+}
+
+func (m *machine) run(at trace.Cursor, root *syntax.Node) {
+	top := &frame{machine: m, at: at, scope: m.global}
+	top.statements(root)
+	for i := 0; i < len(m.declared); i++ { // reading one may declare more
+		if b := m.declared[i]; b.calls == 0 && !b.imported {
+			top.enter(b.function, nil, nil)
+		}
+	}
+	for i := 0; i < len(m.declared); i++ {
+		if b := m.declared[i]; b.deferred != nil {
+			top.enter(b.function, b.deferred, nil)
+		}
+	}
+}
+
+// load returns a module: one of the skill's own, or else a library by its name.
+func (f *frame) load(name string) value {
+	for _, file := range f.candidates(name) {
+		if module, ok := f.modules[file]; ok {
+			return value{Value: hole, object: module}
+		}
+		doc := f.at.Document(file)
+		if doc == nil {
+			continue
+		}
+		if script, ok := doc.Syntax.(*code.Script); ok && f.importing < maxImportDepth && (script.Language == skill.Python) == f.isPython {
+			return value{Value: hole, object: f.define(file, script)}
+		}
+	}
+	if f.isPython && strings.Trim(name, ".") == "" {
+		return value{Value: skill.Literal(name), name: packageRoot}
+	}
+	name = strings.TrimSuffix(strings.TrimPrefix(name, "node:"), "/promises")
+	return library(strings.TrimLeft(name, "."))
+}
+
+// define reads the definitions of a module. What it does when it is run is read
+// once, with its own file.
+func (f *frame) define(file string, script *code.Script) *object {
+	module := &object{}
+	if f.modules == nil {
+		f.modules = map[string]*object{}
+	}
+	f.modules[file] = module
+	if f.reader.imported += len(script.Tokens); f.reader.imported > maxImported {
+		f.at.Report(skill.Incomplete, "the scripts import each other too much to follow")
+		return module
+	}
+	top := &frame{machine: f.machine, at: f.at.InFile(file), scope: &scope{object: module}}
+	f.importing++
+	root := f.reader.tree(top.at, script)
+	for i := range root.Kids {
+		if n := &root.Kids[i]; n.Kind == syntax.Assign || n.Kind == syntax.Block {
+			top.eval(n)
+		}
+	}
+	f.importing--
+	return module
+}
+
+// candidates returns the paths at which the skill may have a module.
+func (f *frame) candidates(name string) []string {
+	dir := path.Dir(f.at.Position().File)
+	if !f.isPython {
+		if !strings.HasPrefix(name, ".") {
+			return nil
+		}
+		file := path.Join(dir, name)
+		return []string{file, file + ".js", strings.TrimSuffix(file, ".js") + ".ts", file + ".mjs", file + ".cjs", file + "/index.js", file + "/index.ts"}
+	}
+	dotted := strings.TrimLeft(name, ".")
+	if isStandard(name) || dotted == "" {
+		return nil
+	}
+	module := strings.ReplaceAll(dotted, ".", "/")
+	beside := path.Join(dir, strings.Repeat("../", max(len(name)-len(dotted)-1, 0)), module)
+	return []string{beside + ".py", beside + "/__init__.py", path.Join(dir, "..", module) + ".py", module + ".py", "scripts/" + module + ".py"}
+}
+
+// isStandard reports whether a name is a module that the interpreter has loaded
+// before any script starts, so that none of the skill's files can stand in for it.
+func isStandard(name string) bool {
+	return name == "os" || name == "sys" || name == "time" || name == "io"
+}
