@@ -24,8 +24,8 @@ func TestDocs(t *testing.T) {
 		}
 		return setup(env)
 	}
-	for _, page := range []string{"benchmark", "cli", "installing", "policy", "publishing", "registry"} {
-		text, err := os.ReadFile("../../docs/" + page + ".md")
+	for _, page := range []string{"README", "docs/benchmark", "docs/cli", "docs/installing", "docs/policy", "docs/publishing", "docs/registry"} {
+		text, err := os.ReadFile("../../" + page + ".md")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -33,7 +33,7 @@ func TestDocs(t *testing.T) {
 		if script == "" {
 			t.Errorf("%s.md has no console block", page)
 		}
-		if err := os.WriteFile(filepath.Join(params.Dir, page+".txtar"), []byte(script), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(params.Dir, filepath.Base(page)+".txtar"), []byte(script), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
