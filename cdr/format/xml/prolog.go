@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillcdr/skillcdr/cdr/format/html"
 	"github.com/skillcdr/skillcdr/cdr/format/text"
+	"github.com/skillcdr/skillcdr/internal/invisible"
 )
 
 var errExternal = errors.New("the document makes its reader load something from outside the skill")
@@ -16,6 +17,8 @@ var errExternal = errors.New("the document makes its reader load something from 
 // reader would see more than this one does.
 func (r *reader) checkProlog(t Token) error {
 	switch {
+	case r.dirty && invisible.Find(t.Body) != nil:
+		return errors.New("a declaration has an invisible character")
 	case t.Kind == Doctype:
 		return checkDoctype(t.Body)
 	case strings.HasPrefix(t.Body, "xml-stylesheet") && isOutside(t.Get("href")):
