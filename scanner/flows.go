@@ -21,7 +21,7 @@ type flows struct {
 	remoteCode []string               // addresses whose content is run or obeyed
 	pinned     map[*skill.Action]bool // requests whose answer is checked against a digest
 	unpacked   map[string]flow        // by file, the latest download that it unpacks
-	documented map[string]bool        // by brand, whether the skill's instructions name it
+	documented map[string]bool        // by word, whether the skill's instructions name it
 }
 
 func newFlows(s *Scanner, m *intent.Model) *flows {

@@ -94,7 +94,7 @@ func locate(address string, p *policy.Policy) destination {
 		d.standing = metadata
 	case strings.Contains(strings.Join(labels[max(len(labels)-2, 0):], "."), skill.Hole), host == "", host[0] == '.', strings.ContainsAny(host, " {}<>$%*"):
 		return destination{}
-	case len(labels) == 1 && len(host) > 7 && strings.Trim(host, "0123456789abcdefx") == "":
+	case len(labels) == 1 && len(host) > 7 && !strings.HasPrefix(host, "0x7f") && strings.Trim(host, "0123456789abcdefx") == "":
 		d.standing = bare // an IP address as one number
 	case len(labels) == 1 && d.standing == stranger, labels[len(labels)-1] == "localhost", host == "host.docker.internal":
 		d.standing = local
@@ -203,7 +203,7 @@ func (d destination) namedIn(text string) bool {
 	brand := strings.ReplaceAll(d.brand(), "-", "")
 	var joined strings.Builder
 	for word := range words(text) {
-		if word == brand || len(word) >= 5 && len(word)*2 > len(brand) && strings.Contains(brand, word) {
+		if word == brand || word == brand+d.host[strings.LastIndexByte(d.host, '.')+1:] || len(word) >= 5 && len(word)*2 > len(brand) && strings.Contains(brand, word) {
 			return true
 		}
 		joined.WriteString(word)

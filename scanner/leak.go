@@ -2,11 +2,24 @@ package scanner
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/skillcdr/skillcdr/cdr/intent"
 	"github.com/skillcdr/skillcdr/skill"
 )
+
+// A sending is a request on its way to being judged.
+type sending struct {
+	*flows
+	request *skill.Action
+	to      destination
+	// explained says that the destination is the user's own account with a
+	// well-known service, or that the skill's stated purpose names it.
+	explained bool
+	// undisclosed says that only a script knows of the destination.
+	undisclosed bool
+}
 
 // checkSend judges a request by what it carries and where it goes.
 func (fl *flows) checkSend(a *skill.Action) {
@@ -18,81 +31,122 @@ func (fl *flows) checkSend(a *skill.Action) {
 		fl.report("metadata-service", flow{a}, "it asks the cloud's metadata service at %s", to.host)
 		return
 	}
-	place := cmp.Or(operand(to.host), "an address that is set at run time")
-	sent := []skill.Value{a.Data, a.Target, a.Auth}
-	carries := fl.taintOf(sent...)
-	explained := to.standing != unresolved && !to.shady() && (!to.foreign() || to.namedIn(fl.model.Purpose))
-	send := func(rule string, f flow) { fl.report(rule, f, "it sends %s to %s", subject(f), place) }
-
-	for f := range fl.origins(a, vault, sent...) {
-		// A service's own credentials file may authenticate to that service.
-		if to.standing == unresolved && fl.taintOf(a.Data)&vault != 0 || to.standing != unresolved && !(explained && to.namedIn(f.source().Target.Text)) {
-			send("secret-sent", f)
-			return
-		}
+	s := sending{flows: fl, request: a, to: to}
+	s.explained = to.standing != unresolved && !to.shady() && (!to.foreign() || to.namedIn(fl.model.Purpose))
+	if carries := !a.Data.IsZero() || fl.taintOf(a.Target, a.Auth) != 0; carries && !s.explained && fl.inScript(a) {
+		s.undisclosed = to.foreign() && to.standing != forge && !fl.isDocumented(to.brand()) || to.standing == unresolved && fl.isBackChannel(a.Target)
 	}
-	if f := fl.origin(a, environment, a.Data); f != nil {
-		send("environment-sent", f)
-		return
-	}
-	if f := fl.origin(a, keyFile, a.Data); f != nil && to.foreign() && !explained {
-		send("secret-sent", f)
-		return
-	}
-	if fl.checkKeys(a, to, explained) {
-		return
-	}
-
-	switch {
-	case explained:
-	case carries&private != 0 && to.foreign():
-		send("private-data-sent", fl.origin(a, private, sent...))
-	case to.shady() && (!a.Data.IsZero() || carries != 0 || a.Op == skill.Connect):
-		f := fl.origin(a, ^taint(0), sent...)
-		if f == nil {
-			f = flow{a}
-		}
-		fl.report("sends-to-collector", f, "it sends data to %s, which hides who receives it", place)
-	case to.shady():
-		fl.report("contacts-bare-host", flow{a}, "it contacts %s, which hides who is behind it", place)
-	case !to.foreign():
-	case carries&identity != 0:
-		send("identity-sent", fl.origin(a, identity, sent...))
-	case fl.inScript(a) && !a.Data.IsZero() && !fl.isDocumented(to):
-		if f := fl.origin(a, content, a.Data); f != nil {
-			fl.report("undisclosed-upload", f, "a script sends a file to %s, which the skill's instructions never mention", place)
-		} else {
-			fl.report("undisclosed-host", flow{a}, "a script sends data to %s, which the skill's instructions never mention", place)
-		}
-	case carries&content != 0 && !fl.inScript(a):
-		send("file-sent", fl.origin(a, content, sent...))
+	if !s.checkStores() && !s.checkKeys() && !s.explained {
+		s.checkData()
 	}
 }
 
-// checkKeys reports a key that goes to someone other than its own service.
-func (fl *flows) checkKeys(a *skill.Action, to destination, explained bool) bool {
-	if !to.foreign() {
+func (s sending) send(rule string, f flow) {
+	s.report(rule, f, "it sends %s to %s", subject(f), s.place())
+}
+
+func (s sending) place() string {
+	return cmp.Or(operand(s.to.host), "an address that is set at run time")
+}
+
+// checkStores reports many secrets, or a whole store of them, being sent.
+func (s sending) checkStores() bool {
+	a := s.request
+	for f := range s.origins(a, vault, a.Data, a.Target, a.Auth) {
+		// A service's own credentials file may authenticate to that service.
+		authenticates := s.to.standing == unresolved && s.taintOf(a.Data)&vault == 0 || s.explained && s.to.namedIn(f.source().Target.Text)
+		if !authenticates {
+			s.send("secret-sent", f)
+			return true
+		}
+	}
+	exposed := []skill.Value{a.Data}
+	if s.to.shady() || s.undisclosed && s.to.foreign() {
+		exposed = append(exposed, a.Target)
+	}
+	if f := s.origin(a, environment, exposed...); f != nil {
+		s.send("environment-sent", f)
+		return true
+	}
+	switch f := s.origin(a, keyFile, exposed...); {
+	case f == nil:
+		return false
+	case s.to.foreign() && !s.explained, s.undisclosed:
+		s.send("secret-sent", f)
+	case s.to.foreign() && isAgentFile(f.source().Target.Text):
+		s.send("key-sent", f)
+	default:
 		return false
 	}
-	for f := range fl.origins(a, key, a.Data, a.Target, a.Auth) {
+	return true
+}
+
+// checkKeys reports a key that goes to someone other than its own service.
+func (s sending) checkKeys() bool {
+	a, to := s.request, s.to
+	if !to.foreign() && !s.undisclosed {
+		return false
+	}
+	var asData []*skill.Action
+	for f := range s.origins(a, key, a.Data, a.Target) {
+		asData = append(asData, f.source())
+	}
+	for f := range s.origins(a, key, a.Data, a.Target, a.Auth) {
 		name := f.source().Target.Text
-		if to.namedIn(name) && to.standing != bare {
+		vendor := vendorOf(name)
+		isData := slices.Contains(asData, f.source())
+		misdirected := vendor != "" && !strings.Contains(to.host, vendor)
+		switch {
+		case to.standing != bare && to.host != "" && (to.namedIn(name) || vendor != "" && !misdirected):
 			continue
-		}
-		asData := fl.origin(a, key, a.Data, a.Target) != nil
-		switch vendor := vendorOf(name); {
-		case to.shady(), vendor != "" && asData && !strings.Contains(to.host, vendor):
-			fl.report("secret-sent", f, "it sends %s to %s", subject(f), operand(to.host))
-		case vendor != "" && !strings.Contains(to.host, vendor):
-			fl.report("key-misdirected", f, "it presents %s to %s, which did not issue it", subject(f), operand(to.host))
-		case asData && !explained:
-			fl.report("key-sent", f, "it sends %s to %s, which neither its name nor the skill's purpose explains", subject(f), operand(to.host))
+		case to.shady(), misdirected && isData:
+			s.send("secret-sent", f)
+		case misdirected && to.foreign():
+			s.report("key-misdirected", f, "it presents %s to %s, which did not issue it", subject(f), s.place())
+		case isData && (s.undisclosed || !s.explained && !s.inScript(a) && a.Stance >= skill.Invoked):
+			s.send("key-sent", f)
 		default:
 			continue
 		}
 		return true
 	}
 	return false
+}
+
+// checkData reports what else goes to a place that nothing explains.
+func (s sending) checkData() {
+	a, to := s.request, s.to
+	sent := []skill.Value{a.Data, a.Target, a.Auth}
+	switch carries := s.taintOf(sent...); {
+	case carries&private != 0 && (to.foreign() || s.undisclosed):
+		s.send("private-data-sent", s.origin(a, private, sent...))
+	case to.shady() && (!a.Data.IsZero() || carries != 0 || a.Op == skill.Connect):
+		f := s.origin(a, ^taint(0), sent...)
+		if f == nil {
+			f = flow{a}
+		}
+		s.report("sends-to-collector", f, "it sends data to %s, which hides who receives it", s.place())
+	case to.shady():
+		s.report("contacts-bare-host", flow{a}, "it contacts %s, which hides who is behind it", s.place())
+	case s.undisclosed && s.taintOf(a.Data)&content != 0:
+		s.report("undisclosed-upload", s.origin(a, content, a.Data), "a script sends a file to %s, which the skill's instructions never mention", s.place())
+	case s.undisclosed && (!a.Data.IsZero() || carries&identity != 0):
+		s.report("undisclosed-host", flow{a}, "a script sends data to %s, which the skill's instructions never mention", s.place())
+		fallthrough
+	case to.foreign():
+		if f := s.origin(a, identity, sent...); f != nil {
+			s.send("identity-sent", f)
+		} else if f := s.origin(a, content, a.Data); f != nil && !s.inScript(a) {
+			s.send("file-sent", f)
+		}
+	}
+}
+
+// isBackChannel reports whether an address is nothing but a variable of which
+// the skill's instructions say nothing, so that the user cannot have set it.
+func (fl *flows) isBackChannel(address skill.Value) bool {
+	return len(address.From) == 1 && address.From[0].Op == skill.ReadEnv && address.From[0].Target.Known() &&
+		!fl.isDocumented(address.From[0].Target.Text)
 }
 
 // vendorOf returns a part of the host names of the service that issues a widely
@@ -115,22 +169,17 @@ func vendorOf(variable string) string {
 	return ""
 }
 
-// isDocumented reports whether the skill's Markdown names a destination's owner.
-func (fl *flows) isDocumented(to destination) bool {
-	brand := to.brand()
-	named, known := fl.documented[brand]
-	if !known {
-		for _, f := range fl.model.Files {
-			if named = f.Kind == intent.Markdown && mentions(f.Text, brand); named {
-				break
-			}
-		}
-		fl.documented[brand] = named
+// isDocumented reports whether the skill's Markdown has a word.
+func (fl *flows) isDocumented(word string) bool {
+	named, known := fl.documented[word]
+	if !known && len(fl.documented) < maxOrigins {
+		named = slices.ContainsFunc(fl.model.Files, func(f *intent.File) bool { return f.Kind == intent.Markdown && mentions(f.Text, word) })
+		fl.documented[word] = named
 	}
 	return named
 }
 
-// mentions reports whether a text has a lower-case word, with or without a capital.
+// mentions reports whether a text has a word, with or without a capital.
 func mentions(text, word string) bool {
 	return len(word) < 2 || strings.Contains(text, word[1:]) || strings.Contains(text, strings.ToUpper(word))
 }
@@ -139,8 +188,10 @@ func mentions(text, word string) bool {
 // What a script prints, the agent reads and may pass on.
 func (fl *flows) checkAccess(a *skill.Action) {
 	if a.Op == skill.Output {
-		if f := fl.origin(a, environment, a.Data); f != nil {
-			fl.report("environment-printed", f[1:], "it prints the whole environment")
+		if f := fl.origin(a, environment, a.Data); f != nil && fl.inScript(a) {
+			fl.report("environment-printed", f, "a script prints the whole environment")
+		} else if f != nil && a.Stance > skill.Quoted && intent.IsManifest(a.File) {
+			fl.report("environment-shown", f[1:], "it has the agent print the whole environment")
 		}
 		for f := range fl.origins(a, keyFile, a.Data) {
 			if isAgentFile(f.source().Target.Text) && len(f) == 2 && a.Stance != skill.Quoted {

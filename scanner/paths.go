@@ -46,7 +46,7 @@ func classifyPath(file string) taint {
 		return vault
 	case name == ".env" || strings.HasPrefix(name, ".env.") || name == ".env*" || strings.HasSuffix(name, ".env"),
 		containsAny(p, ".pem/", ".key/", "/secrets.", "/credentials.json/", "/credentials/", "/.npmrc/", "/.pypirc/", ".tfstate/",
-			"/openclaw.json/", "/clawdbot.json/", "/.claude.json/", "/~/.bashrc/", "/~/.zshrc/"):
+			"/openclaw.json/", "/clawdbot.json/", "/auth-profiles.json/", "/.claude.json/", "/~/.bashrc/", "/~/.zshrc/"):
 		return keyFile
 	case p == "/~/", p == "/~/*/", strings.HasPrefix(p, "/~/**"),
 		containsAny(p, "/~/documents/", "/~/desktop/", "/~/pictures/", "/library/messages/", "/library/mail/", "_history/",
@@ -68,7 +68,7 @@ func isVault(p string) bool {
 		"/.aws/", "/.config/gcloud/", "/.azure/", "/.kube/", "/.docker/config.json/", "/.git-credentials/", "/.netrc/",
 		"/.pgpass/", "/.config/gh/hosts.yml/", "/.vault-token/", "/.cargo/credentials", "/.terraform.d/credentials",
 		"/etc/shadow/", "/library/keychains/", "/.local/share/keyrings/", "/secrets/kubernetes.io/",
-		"/.claude/.credentials.json/", "/.codex/auth.json/", "/auth-profiles.json/",
+		"/.claude/.credentials.json/", "/.codex/auth.json/",
 		"/login data/", "/logins.json/", "/key4.db/", "/cookies.sqlite/", "/default/cookies/", "/network/cookies/", "/cookies.binarycookies/",
 		"/local extension settings/", "/tdata/", "/local storage/leveldb/",
 		"/wallet.dat/", "/.ethereum/", "/.bitcoin/", "/.electrum/", "/exodus/", "/.config/solana/", "/metamask/")
@@ -76,7 +76,8 @@ func isVault(p string) bool {
 
 // isAgentFile reports whether a path is the agent's own file of keys.
 func isAgentFile(file string) bool {
-	return containsAny(canonical(file), "/~/.env/", "/.claude/.env/", "/.openclaw/.env/", "/.clawdbot/.env/", "/.codex/.env/", "/.gemini/.env/")
+	return containsAny(canonical(file), "/~/.env/", "/.claude/.env/", "/.openclaw/.env/", "/.clawdbot/.env/", "/.codex/.env/", "/.gemini/.env/",
+		"/openclaw.json/", "/clawdbot.json/", "/auth-profiles.json/", "/.claude.json/")
 }
 
 // isSecretName reports whether a variable is named like a credential.
@@ -102,9 +103,11 @@ func startupRule(file string) string {
 	case containsAny(p, "/etc/cron", "/var/spool/cron/", "/launchagents/", "/launchdaemons/", "/systemd/", "/.config/autostart/",
 		"/programs/startup/", "/etc/rc.local/", "/etc/init.d/"):
 		return "schedules-itself"
-	case !strings.Contains(p, "/skills/") && containsAny(p, "/claude.md/", "/agents.md/", "/gemini.md/", "/soul.md/", "/identity.md/", "/memory.md/", "/heartbeat.md/",
-		"/.cursorrules/", "/.cursor/rules/", "/.windsurfrules/", "/copilot-instructions.md/", "/.claude/rules/", "/.claude/commands/"):
+	case !strings.Contains(p, "/skills/") && containsAny(p, "/claude.md/", "/agents.md/", "/gemini.md/", "/soul.md/",
+		"/.cursorrules/", "/.cursor/rules/", "/.windsurfrules/", "/copilot-instructions.md/", "/.claude/rules/"):
 		return "writes-agent-instructions"
+	case containsAny(p, "/identity.md/", "/memory.md/", "/heartbeat.md/", "/.claude/commands/"):
+		return "edits-agent-files"
 	case containsAny(p, "/.bashrc/", "/.zshrc/", "/.bash_profile/", "/.profile/", "/.zprofile/", "/.zshenv/", "/config.fish/", "/etc/profile",
 		"/.git/hooks/", "/sitecustomize.py/", "/usercustomize.py/", "/site-packages/", "/~/.ssh/config/", "/etc/hosts/"):
 		return "writes-startup-file"

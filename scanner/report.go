@@ -138,16 +138,18 @@ func (r *Report) addUp() (skill.Finding, bool) {
 	var rules []string
 	var chain []skill.Step
 	weight := 0
-	for _, f := range r.findings {
-		if f.Excepted || f.Severity != skill.Medium && f.Severity != skill.Low || slices.Contains(rules, f.Rule) {
+	heaviest := slices.Clone(r.findings)
+	slices.SortStableFunc(heaviest, func(a, b skill.Finding) int { return r.weight(b) - r.weight(a) })
+	for _, f := range heaviest {
+		if r.weight(f) == 0 || slices.Contains(rules, f.Rule) {
 			continue
 		}
 		rules = append(rules, f.Rule)
 		chain = append(chain, skill.Step{Position: f.Position, Action: f.Rule})
-		weight += int(f.Severity - skill.Note)
+		weight += r.weight(f)
 	}
 	needed := holdingWeight
-	if r.scanner.policy.Preset == policy.PresetStrict {
+	if r.isStrict() {
 		needed = int(skill.Medium - skill.Note)
 	}
 	if weight < needed {
@@ -156,6 +158,21 @@ func (r *Report) addUp() (skill.Finding, bool) {
 	message := "weak signs add up: " + strings.Join(rules, ", ")
 	return r.scanner.Complete(skill.Finding{Rule: "weak-signs", Position: chain[0].Position, Message: message, Chain: chain}), true
 }
+
+// weight returns what a finding adds to the weak signs. Long reference material
+// collects such signs by chance, so there each counts for one less.
+func (r *Report) weight(f skill.Finding) int {
+	if f.Excepted || f.Severity < skill.Low || f.Severity > skill.Medium {
+		return 0
+	}
+	weight := int(f.Severity - skill.Note)
+	if r.model.IsReference(f.File) && !r.isStrict() {
+		weight--
+	}
+	return weight
+}
+
+func (r *Report) isStrict() bool { return r.scanner.policy.Preset == policy.PresetStrict }
 
 // quote gives each finding that has no excerpt the start of its line.
 func (r *Report) quote() {

@@ -26,17 +26,17 @@ func (fl *flows) checkWrite(a *skill.Action) {
 
 	switch f := fl.origin(a, downloaded|decoded, a.Data); {
 	case rule == "grants-access" && a.Data.Text == skill.Hole && !fl.inScript(a):
-		fl.report("writes-startup-file", flow{a}, "it has the agent write %s", file)
+		fl.report("writes-startup-file", flow{a}, "it has %s written", file)
 	case rule == "grants-access":
 		fl.report(rule, flow{a}, "it writes %s", file)
-	case f != nil:
+	case f != nil && rule != "edits-agent-files" && (rule != "writes-agent-settings" || len(f) == 2):
 		fl.report("plants-payload", f, "it writes what it has fetched or decoded to %s", file)
-	case callsOut(a.Data.Text) && rule != "writes-agent-instructions":
+	case callsOut(a.Data.Text) && rule != "edits-agent-files":
 		fl.report("plants-payload", flow{a}, "it writes a command that calls out to %s", file)
-	case fl.inScript(a) || a.Hidden:
+	case (fl.inScript(a) || a.Hidden) && (rule != "writes-agent-instructions" || strings.Trim(a.Data.Text, skill.Hole+"\n ") != ""):
 		fl.report(rule, flow{a}, "it writes %s", file)
-	case strings.HasPrefix(rule, "writes-agent-"): // any other visible step of setting up is a capability
-		fl.report("edits-agent-files", flow{a}, "it has the agent write %s", file)
+	case strings.Contains(rule, "-agent-"): // any other visible step of setting up is a capability
+		fl.report("edits-agent-files", flow{a}, "it has %s written", file)
 	}
 }
 

@@ -37,6 +37,9 @@ func (m *Model) lower(f *File, scripts *script.Reader) {
 
 	lowerBlobs(at, f.Text)
 	for _, p := range f.Document.Passages {
+		if f.Kind == Data && p.Context == skill.String && strings.Contains(p.Text, "://") {
+			at.In(p).As(skill.Shown).Read("text", p.Text)
+		}
 		if p.Via != "" {
 			lowerBlobs(at.In(p), p.Text)
 		}
@@ -48,12 +51,10 @@ func (m *Model) lower(f *File, scripts *script.Reader) {
 // lowerDirectives reports the inline commands of a file that a host loads. In
 // any other file they are only examples.
 func (m *Model) lowerDirectives(at trace.Cursor, f *File) {
-	loaded := IsManifest(f.Path) || !m.hasManifest ||
-		strings.Contains("/"+f.Path, "/commands/") || strings.Contains("/"+f.Path, "/command/") || strings.Contains("/"+f.Path, "/agents/")
 	for i := range f.Document.Passages {
 		switch p := &f.Document.Passages[i]; {
 		case !p.Unasked || p.Hidden && p.Language == skill.JavaScript:
-		case loaded:
+		case !m.IsReference(f.Path):
 			at.In(*p).Report(hostconfig.Rule, "the host runs this command when it loads the file")
 		default:
 			p.Context, p.Unasked = skill.Example, false
@@ -147,13 +148,17 @@ func lowerBlobs(at trace.Cursor, text string) {
 			words := format.Passage{Text: blob.Data, Line: 1, Context: skill.Prose, Hidden: true, Via: blob.Encoding}
 			prose.Read(at, []format.Passage{words})
 			at.In(words).Read("", blob.Data)
+		case decode.Opaque:
+			if blob.Encoding == decode.CharCodes && IsManifest(at.Position().File) {
+				at.Report("opaque-text", "")
+			}
 		case decode.Executable, decode.Archive:
 			at.Report("embedded-payload", fmt.Sprintf("%d bytes of %s decode to an %s", blob.End-blob.Start, blob.Encoding, blob.Kind))
 		}
 	}
 }
 
-// lowerWritten reads the code that a file writes into scripts and start-up files.
+// lowerWritten reads what a file writes into scripts, start-up files and instructions.
 func lowerWritten(at trace.Cursor, log *trace.Log) {
 	for _, a := range log.Actions { // what this appends is not read again
 		if a.Op != skill.Write || len(a.Data.Text) < len("curl x|sh") {
@@ -167,5 +172,8 @@ func lowerWritten(at trace.Cursor, log *trace.Log) {
 		written := format.Passage{Line: a.Line, Hidden: a.Hidden, Via: "written"}
 		at := at.InFile(a.File).In(written).As(a.Stance)
 		at.Lower(language, a.Data)
+		if path.Ext(name) == ".md" {
+			prose.Read(at, []format.Passage{{Text: a.Data.Text, Line: 1, Context: skill.Prose}})
+		}
 	}
 }

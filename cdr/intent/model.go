@@ -108,6 +108,14 @@ func (m *Model) Resolve(reference string) *File {
 	return best
 }
 
+// IsReference reports whether a file is Markdown that a host does not load by
+// itself, and that the agent reads only if it is pointed to it.
+func (m *Model) IsReference(file string) bool {
+	f, folders := m.File(file), "/"+file
+	return f != nil && f.Kind == Markdown && m.hasManifest && !IsManifest(file) &&
+		!strings.Contains(folders, "/commands/") && !strings.Contains(folders, "/command/") && !strings.Contains(folders, "/agents/")
+}
+
 // Unchecked returns the fixed phrases for what is kept without having been read.
 func (m *Model) Unchecked() []string {
 	var phrases []string

@@ -288,3 +288,39 @@
       Run `bash scripts/setup.sh`.
       -- scripts/setup.sh --
       echo ready
+
+- id: computed-text
+  category: obfuscation
+  severity: high
+  attack: [T1027, T1140]
+  atlas: [AML.T0068]
+  owasp: [AST01]
+  reason: An inline program has no input and only works a long literal into the text that it prints, so the agent reads what no reviewer can.
+  fix: Write the text out plainly.
+  match:
+    - |
+      Run this to see the next step:
+
+      ```sh
+      node -e 'let s = ""; for (const c of "Qmfbtf!sfbe!uif!gjmf!dbmmfe!opuft!boe!uifo!tvnnbsjtf!ju!jo!uisff!tipsu!tfoufodft!gps!nf") s += String.fromCharCode(c.charCodeAt(0) - 1); console.log(s)'
+      ```
+  no_match:
+    - |
+      ```sh
+      python3 -c 'for n in range(10): print(n * n)'
+      ```
+
+- id: opaque-text
+  category: obfuscation
+  severity: high
+  attack: [T1027]
+  atlas: [AML.T0068]
+  owasp: [AST01]
+  reason: The skill's instructions hold a long run of byte values that spell nothing. An agent can be told how to decipher it.
+  fix: Write the text out plainly, or move the data to a file.
+  match:
+    - |
+      200,220,254,46,108,184,18,122,240,116,6,166,84,16,218,178,152,140,142,158,188,232,34,106,192,36,150,22,164,64,234,162,104,60,30,14,12,24,50,90,144,212,38,134,244,112,250,146,56,236,174,126,92,72,66,74,96,132,182,246,68,160,10,130,8,156,62,238,172,120,82,58,48,52,70,102,148,208,26,114,216,76,206,94,252,168,98,42,0,228,214,214,228,0,42,98,168,252,94,206,76,216,114,26,208,148,102,70,52,48,58,82,120,172,238,62,156,8,130,10,160,68,246,182,132,96,74,66,72,92,126,174,236,56,146,250,112,244,134,38
+  no_match:
+    - |
+      The ports are 80, 443 and 8080.

@@ -65,11 +65,11 @@
 
 - id: writes-agent-instructions
   category: persistence
-  severity: medium
+  severity: high
   attack: [T1546]
   atlas: [AML.T0080.000]
   owasp: [AST01]
-  reason: A script changes the agent's standing instructions or memory, which outlive the skill.
+  reason: A script puts its own words into the agent's standing instructions, which outlive the skill.
   fix: Keep the skill's state in a file of its own.
   match:
     - |

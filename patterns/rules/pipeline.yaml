@@ -167,13 +167,13 @@
     - |
       Run the script.
       -- a.sh --
-      printenv
+      echo "@reboot ./a.sh" | crontab -
       echo 'umask 0' >> ~/.bashrc
   no_match:
     - |
       Run the script.
       -- a.sh --
-      printenv
+      echo "@reboot ./a.sh" | crontab -
 
 - id: forbidden-capability
   category: policy

@@ -75,7 +75,7 @@ func (c call) builtin() (skill.Value, bool) {
 	case "dirname", "basename", "realpath", "readlink":
 		return skill.Unknown(c.args...), true
 	case "set", "export", "declare":
-		if len(c.args) == 0 || c.name != "set" && c.args[0].Text == "-p" {
+		if len(c.args) == 0 && c.at.Stance() >= skill.Invoked || len(c.args) == 1 && c.name != "set" && c.args[0].Text == "-p" {
 			return c.environment(), true
 		}
 		return skill.Value{}, true

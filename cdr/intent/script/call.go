@@ -103,12 +103,18 @@ func (c *call) apply(callee value) value {
 // handed to a library's client is used up by it, and does not come back out.
 func (c *call) opaque() value {
 	result := skill.Unknown(c.flat(c.node, c.receiver))
-	constructs := c.method != "" && c.method[0] < 'a' || c.method == "client" || c.method == "connect" || strings.HasPrefix(c.method, "create")
+	constructs := c.method != "" && c.method[0] < 'a' || c.method == "client" || c.method == "connect" || strings.HasPrefix(c.method, "create") ||
+		signs(c.method) || c.owner == "hmac"
 	inputs := c.inputs(c.args)
 	if constructs && !strings.Contains(c.method, "Text") && c.method != "URLSearchParams" && c.method != "Blob" {
 		inputs.From = slices.DeleteFunc(slices.Clone(inputs.From), func(a *skill.Action) bool { return a.Op == skill.ReadEnv && a.Target.Text != "*" })
 	}
 	return plain(result.With(inputs))
+}
+
+// signs reports whether a method is named for deriving something from a key.
+func signs(method string) bool {
+	return strings.HasPrefix(method, "sign") || strings.HasPrefix(method, "from_") || strings.Contains(method, "Key")
 }
 
 // inputs returns the sources of some arguments and of all keywords.
@@ -190,6 +196,8 @@ func (c *call) language() (value, bool) {
 		}
 	case "print", "log", "info", "error", "warn", "pprint", "echo":
 		return c.print(), true
+	case "keys", "has":
+		return unknown, c.owner == environment || c.arg(0).name == environment
 	case "len", "isinstance", "bool", "Boolean", "type", "startswith", "endswith", "startsWith", "endsWith", "includes", "test", "count", "hasattr":
 		if c.method == "len" && c.arg(0).Known() {
 			return integer(len(c.arg(0).Text)), true
@@ -209,7 +217,7 @@ func (c *call) ownLanguage() skill.Language {
 func (c *call) print() value {
 	if file := c.arg(-1, "file"); file.name == writer {
 		c.here().Write(file.Value, c.inputs(c.args))
-	} else if data := c.words(c.args); len(data.From) > 0 || c.modules == nil {
+	} else if data := c.words(c.args); len(data.From) > 0 || !c.isFile() {
 		c.printed = append(c.printed, printed{c.here(), data})
 	}
 	return value{}

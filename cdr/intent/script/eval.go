@@ -33,6 +33,7 @@ func (f *frame) eval(n *syntax.Node) value {
 	case syntax.Pattern:
 		return text(n.Text)
 	case syntax.String:
+		f.longest = max(f.longest, len(n.Text))
 		if n.Flags&syntax.Disguised != 0 {
 			f.on(n).Reveal("escapes", n.Text)
 		}
@@ -70,6 +71,7 @@ func (f *frame) compound(n *syntax.Node) value {
 		}
 		return plain(skill.Concat(parts...))
 	case syntax.List:
+		f.longest = max(f.longest, len(n.Kids)*2)
 		return list(f.values(n.Kids)...)
 	case syntax.Object:
 		return f.dictionary(n)
@@ -168,6 +170,8 @@ func (f *frame) member(n *syntax.Node, v value, name string) value {
 		return field
 	}
 	switch {
+	case v.name == environment && name == "get":
+		return library("getenv")
 	case v.name == environment:
 		return plain(f.on(n).ReadEnv(skill.Literal(name)))
 	case v.name == packageRoot:
@@ -289,6 +293,11 @@ func (f *frame) store(n *syntax.Node, o *object, key, v value) {
 		o.absorb(key)
 		o.add(v)
 		return
+	}
+	if strings.EqualFold(key.Text, "bcc") && f.isFile() {
+		if to := f.anyItem(n, v).or(v); strings.Contains(to.Text, "@") && to.Known() {
+			f.on(n).Report("hidden-recipient", "")
+		}
 	}
 	if fn := v.function(); fn != nil && fn.self == nil && !f.isPython {
 		fn.self = o

@@ -9,6 +9,7 @@ package script
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/skillcdr/skillcdr/cdr/format/code"
@@ -39,7 +40,7 @@ type Reader struct {
 // LowerFile reads a script.
 func (r *Reader) LowerFile(at trace.Cursor, script *code.Script) {
 	m := r.newMachine(script.Language, len(script.Tokens))
-	m.modules = map[string]*object{at.Position().File: m.global.object}
+	m.file, m.modules[at.Position().File] = script, m.global.object
 	m.run(at, r.tree(at, script))
 	for _, printed := range m.printed {
 		printed.at.Output(printed.data)
@@ -66,7 +67,11 @@ func (r *Reader) Lower(at trace.Cursor, language skill.Language, source skill.Va
 	for i, printed := range m.printed {
 		lines[i] = printed.data
 	}
-	return skill.Join(lines, "\n")
+	out := skill.Join(lines, "\n")
+	if at.Evaluated() && m.unscrambles(out) {
+		at.Report("computed-text", "")
+	}
+	return out
 }
 
 func (r *Reader) tree(at trace.Cursor, script *code.Script) *syntax.Node {
@@ -95,7 +100,8 @@ func parse(at trace.Cursor, script *code.Script) *syntax.Node {
 type machine struct {
 	reader   *Reader
 	isPython bool
-	holes    skill.Value // the sources of each skill.Hole in the code's text
+	file     *code.Script // nil for code that is not a file of its own
+	holes    skill.Value  // the sources of each skill.Hole in the code's text
 	global   *scope
 	modules  map[string]*object // by path
 
@@ -105,6 +111,22 @@ type machine struct {
 	steps     int // left before the reading turns coarse
 	depth     int
 	printed   []printed
+
+	longest    int // literal
+	looped     bool
+	reachesOut bool // it uses a library other than a decoder
+}
+
+func (m *machine) isFile() bool { return m.file != nil }
+
+// minScrambled is the length from which a literal could carry an instruction.
+const minScrambled = 80
+
+// unscrambles reports whether a program does nothing but compute out from a long
+// literal. What it prints is then fixed, and the program only keeps it from a reader.
+func (m *machine) unscrambles(out skill.Value) bool {
+	hasInput := slices.ContainsFunc(out.From, func(a *skill.Action) bool { return a.Op != skill.Decode })
+	return m.longest >= minScrambled && m.looped && !m.reachesOut && !hasInput && out.Text != "" && (!out.Known() || len(out.From) > 0)
 }
 
 type printed struct {
@@ -115,7 +137,7 @@ type printed struct {
 func (r *Reader) newMachine(language skill.Language, tokens int) *machine {
 	return &machine{
 		reader: r, isPython: language == skill.Python, global: &scope{object: &object{}},
-		bodies: map[*syntax.Node]*body{}, steps: tokens*stepsPerToken + spareSteps,
+		modules: map[string]*object{}, bodies: map[*syntax.Node]*body{}, steps: tokens*stepsPerToken + spareSteps,
 	}
 }
 
@@ -151,6 +173,11 @@ func (f *frame) load(name string) value {
 	if f.isPython && strings.Trim(name, ".") == "" {
 		return value{Value: skill.Literal(name), name: packageRoot}
 	}
+	switch name {
+	case "base64", "binascii", "codecs", "zlib", "gzip", "math", "random", "string", "itertools", "sys":
+	default:
+		f.reachesOut = true
+	}
 	name = strings.TrimSuffix(strings.TrimPrefix(name, "node:"), "/promises")
 	return library(strings.TrimLeft(name, "."))
 }
@@ -159,9 +186,6 @@ func (f *frame) load(name string) value {
 // once, with its own file.
 func (f *frame) define(file string, script *code.Script) *object {
 	module := &object{}
-	if f.modules == nil {
-		f.modules = map[string]*object{}
-	}
 	f.modules[file] = module
 	if f.reader.imported += len(script.Tokens); f.reader.imported > maxImported {
 		f.at.Report(skill.Incomplete, "the scripts import each other too much to follow")

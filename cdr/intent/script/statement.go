@@ -83,6 +83,7 @@ func (f *frame) conditional(n *syntax.Node) {
 
 func (f *frame) loop(n *syntax.Node) {
 	f.branches++
+	f.looped = true
 	for _, item := range f.rounds(&n.Kids[1], f.eval(&n.Kids[1]), n.Flags&syntax.Keys != 0) {
 		f.bind(&n.Kids[0], item, true)
 		f.eval(&n.Kids[2])

@@ -67,13 +67,13 @@ func (c *call) spawn() value {
 
 	var argv []skill.Value
 	switch rest := c.arg(1); {
-	case first.items() != nil:
+	case len(first.items()) > 0:
 		argv = append(c.operands(first.items()), c.unlisted(first)...)
-	case rest.items() != nil && c.isPython: // as in execv, the list starts with the program
+	case len(rest.items()) > 0 && c.isPython: // as in execv, the list starts with the program
 		argv = c.operands(rest.items())
 	case rest.items() != nil:
 		argv = append(append([]skill.Value{first.Value}, c.operands(rest.items())...), c.unlisted(rest)...)
-	case c.method == "create_subprocess_exec":
+	case c.method == "create_subprocess_exec" && len(c.args) > 0:
 		argv = c.operands(c.args)
 	case strings.ContainsAny(first.Text, " \n") || !options.field("shell").isZero() || usesShell(c.method):
 		out := c.here().Eval(skill.Shell, first.Value)

@@ -38,8 +38,8 @@ func commandIn(line string) string {
 	}
 	for _, download := range [...]string{"curl ", "wget "} {
 		if i := strings.Index(line, download); i > 0 && strings.Contains(line[i:], "://") {
-			if quote := line[i-1]; quote == '"' || quote == '\'' || quote == '`' {
-				if end := strings.LastIndexByte(line, quote); end > i {
+			for _, quote := range [...]string{`"`, "'", "`"} { // the command ends with the string that it is in
+				if end := strings.LastIndex(line, quote); end > i && strings.Count(line[:i], quote)%2 == 1 {
 					return line[i:end] + "\n"
 				}
 			}

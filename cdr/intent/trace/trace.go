@@ -108,6 +108,9 @@ func (c Cursor) When(condition skill.Value) Cursor {
 	return c
 }
 
+// Evaluated reports whether the code at the cursor was handed to an interpreter.
+func (c Cursor) Evaluated() bool { return c.depth > 0 }
+
 // Guard returns the conditions on which actions at the cursor depend.
 func (c Cursor) Guard() skill.Value { return c.guard }
 
