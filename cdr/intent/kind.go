@@ -10,12 +10,15 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/skillcdr/skillcdr/cdr/format"
+	"github.com/skillcdr/skillcdr/cdr/format/archive"
 	"github.com/skillcdr/skillcdr/cdr/format/code"
 	"github.com/skillcdr/skillcdr/cdr/format/data"
 	"github.com/skillcdr/skillcdr/cdr/format/font"
 	"github.com/skillcdr/skillcdr/cdr/format/html"
 	"github.com/skillcdr/skillcdr/cdr/format/image"
+	"github.com/skillcdr/skillcdr/cdr/format/litter"
 	"github.com/skillcdr/skillcdr/cdr/format/markdown"
+	"github.com/skillcdr/skillcdr/cdr/format/pdf"
 	"github.com/skillcdr/skillcdr/cdr/format/text"
 	"github.com/skillcdr/skillcdr/cdr/format/xml"
 	"github.com/skillcdr/skillcdr/cdr/intent/command"
@@ -39,15 +42,22 @@ const (
 
 // identify types a file, fills in its text, and returns its parser.
 func (f *File) identify() format.Parser {
-	f.Text = decodeText(f.Data)
+	if f.Text = decodeText(f.Data); litter.Is(f.Path, f.Data) {
+		f.Kind = Litter
+		return litter.Parse
+	}
 	var parser format.Parser
 	switch isText := f.Text != "" || len(f.Data) <= len("\ufeff") && utf8.Valid(f.Data); {
+	case pdf.Is(f.Data) && (!isText || strings.EqualFold(path.Ext(f.Path), ".pdf")):
+		f.Kind, f.Text, parser = Media, "", pdf.Parse
 	case isText:
 		return f.identifyText()
 	case image.Is(f.Data):
 		f.Kind, parser = Media, image.Parse
 	case font.Is(f.Data):
 		f.Kind, parser = Media, font.Parse
+	case archive.Is(f.Data):
+		f.Kind, parser = Archive, archive.Parse
 	}
 	return parser
 }
