@@ -160,7 +160,11 @@ func (d *disk) item(folder string) Item {
 	if err != nil {
 		return Failed(d.show(folder), err)
 	}
-	return Item{d.show(folder), skill.Origin{Source: resolved}, func(context.Context) (*skill.Bundle, error) {
+	origin := skill.Origin{Source: resolved}
+	if folder != "." {
+		origin.Named = d.resolved
+	}
+	return Item{d.show(folder), origin, func(context.Context) (*skill.Bundle, error) {
 		b, err := ReadFolder(resolved, d.limits)
 		return b, cause(err)
 	}}

@@ -1,6 +1,7 @@
 package quarantine
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"path"
@@ -41,7 +42,9 @@ func (l *listing) leadsOut(string) bool { return false }
 
 func (l *listing) item(folder string) Item {
 	origin := l.origin
-	origin.Source = member(origin.Source, folder)
+	if folder != "." {
+		origin.Source, origin.Named = member(origin.Source, folder), cmp.Or(origin.Named, origin.Source)
+	}
 	return Item{l.show(folder), origin, func(context.Context) (*skill.Bundle, error) {
 		entries := slices.Clone(fileset.Under(l.entries, folder))
 		for i := range entries {

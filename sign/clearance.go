@@ -30,6 +30,7 @@ type Clearance struct {
 	Nested       []string           `json:"nested,omitempty"`
 	Outside      []string           `json:"outside,omitempty"`
 	Unchecked    []string           `json:"unchecked,omitempty"`
+	State        []string           `json:"state,omitempty"`    // where the operator lets the skill keep data of its own
 	Approval     *Approval          `json:"approval,omitempty"` // set if the skill was held
 
 	Files []File `json:"-"` // the statement's subjects, in order of path
@@ -83,14 +84,17 @@ func NewClearance(r *skill.Result, delivered *skill.Bundle) *Clearance {
 	return c
 }
 
-// Sign returns the clearance as a Sigstore bundle.
+// Sign returns the clearance as a Sigstore bundle, with only the public part of
+// its origin.
 func (c *Clearance) Sign(key *Key) ([]byte, error) {
 	subjects := make([]subject, len(c.Files))
 	for i, f := range c.Files {
 		s := &subjects[i]
 		s.Name, s.Digest.SHA256, s.Annotations.Size, s.Annotations.Executable = f.Path, f.Digest, f.Size, f.Executable
 	}
-	return seal(key, ClearanceType, subjects, c)
+	public := *c
+	public.Origin = c.Origin.Public(c.Name)
+	return seal(key, ClearanceType, subjects, &public)
 }
 
 // OpenClearance returns the clearance in a bundle that one of keys has signed.

@@ -251,8 +251,7 @@ func redact(u *url.URL) string {
 	return text
 }
 
-// maxRecordedBytes bounds a part of an origin that a server chose, because the
-// origin goes into the clearance, which the agent can read.
+// maxRecordedBytes bounds a part of an origin that a server chose.
 const maxRecordedBytes = 200
 
 func clipped(address string) string {

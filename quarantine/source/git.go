@@ -27,6 +27,7 @@ func (f *fetcher) repository(ctx context.Context, a repository) (iter.Seq[item],
 	if err != nil {
 		return nil, err
 	}
+	origin.Named = suffixed(redact(a.url), "/", a.path)
 	if a.skill != "" {
 		if a.path, err = folderOf(entries, a.skill); err != nil {
 			return nil, err

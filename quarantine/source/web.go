@@ -131,7 +131,7 @@ func (f *fetcher) indexedDownload(ctx context.Context, source string, idx *respo
 		return nil, errDigest
 	}
 	resp.redirects = slices.Concat(idx.redirects, resp.redirects)
-	return f.finder.Bytes(source, e.Name+extension, resp.body, originOf(source, u, resp)), nil
+	return f.finder.Bytes(source, e.Name+extension, resp.body, indexedOrigin(source, u, resp)), nil
 }
 
 func (f *fetcher) indexedFiles(ctx context.Context, source string, idx *response, e indexEntry) (iter.Seq[item], error) {
@@ -139,7 +139,7 @@ func (f *fetcher) indexedFiles(ctx context.Context, source string, idx *response
 	defer cancel()
 
 	folder := idx.url.ResolveReference(&url.URL{Path: e.Name + "/"})
-	origin := originOf(source, folder, idx)
+	origin := indexedOrigin(source, folder, idx)
 	var files []skill.File
 	var size int64
 	for _, name := range e.Files {
@@ -156,4 +156,11 @@ func (f *fetcher) indexedFiles(ctx context.Context, source string, idx *response
 		files, size = append(files, skill.File{Path: name, Data: resp.body}), size+int64(len(resp.body))
 	}
 	return f.finder.Files(source, e.Name, files, origin), nil
+}
+
+// indexedOrigin is [originOf] for an entry of an index, whose name the site chose.
+func indexedOrigin(source string, u *url.URL, resp *response) skill.Origin {
+	origin := originOf(source, u, resp)
+	origin.Named, _, _ = strings.Cut(source, "#")
+	return origin
 }
