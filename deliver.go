@@ -197,7 +197,7 @@ func (v *Vetter) upToDate(j *job, d *quarantine.Delivery, rel *release) bool {
 	return c.Input == j.input.Digest() && (c.Origin.Source == j.origin.Source || j.Layout == delivery.ByDigest) &&
 		c.Tool == v.config.Tool && c.Catalogue == v.pipeline.Catalogue() && c.Policy == v.policy &&
 		d.Key == v.config.Key.Public().ID() && (c.Approval == nil) == (rel == nil) &&
-		j.volume.Holds(d.Folder, d.Signed) && j.volume.Intact(d.Folder, d.Files)
+		j.volume.Holds(d.Folder, d.Signed) && j.volume.Intact(d.Folder, delivery.Contents{Files: d.Files, State: c.State})
 }
 
 // A settledError is a failure that the ledger has recorded.
@@ -211,6 +211,7 @@ func (v *Vetter) replace(j *job, there *quarantine.Delivery, rel *release) error
 	c := sign.NewClearance(j.result, b)
 	c.Origin, c.Issued = j.origin, time.Now().UTC().Truncate(time.Second)
 	c.Tool, c.Catalogue, c.Policy = v.config.Tool, v.pipeline.Catalogue(), v.policy
+	c.State = v.pipeline.Policy().State[c.Name]
 	c.Revocations = sign.Edition{Issuer: v.store.Issuer(), Sequence: v.published[j.volume.Dir]}
 	d := &quarantine.Delivery{
 		Volume: j.volume.Dir, Layout: string(j.Layout), Folder: j.folder(), Clearance: c, Files: c.Files,
@@ -225,13 +226,20 @@ func (v *Vetter) replace(j *job, there *quarantine.Delivery, rel *release) error
 	}
 	d.Signed = skill.Sum(signed)
 
-	if j.result.Displaced, err = v.salvage(j.volume, d.Folder, there); err != nil {
+	var old delivery.Contents
+	if there != nil {
+		old.Files = there.Files
+		if there.Clearance.Origin.Source == j.origin.Source { // another source's skill does not inherit the data
+			old.State = c.State
+		}
+	}
+	if j.result.Displaced, err = v.salvage(j.volume, d.Folder, old); err != nil {
 		return err
 	}
 	if err := v.store.Promise(d); err != nil {
 		return err
 	}
-	err = j.volume.Deliver(d.Folder, b, signed)
+	err = j.volume.Deliver(d.Folder, b, signed, old)
 	if err := errors.Join(err, v.store.Settle(d, err)); err != nil {
 		return settledError{err}
 	}
@@ -258,16 +266,12 @@ func deliverable(r *skill.Result, rel *release) (*skill.Bundle, error) {
 	return b, delivery.CheckBundle(b)
 }
 
-// salvage keeps what a folder holds besides its delivery, which may be nil, and
-// returns where, or "" if there was nothing to keep.
-func (v *Vetter) salvage(volume delivery.Volume, folder string, d *quarantine.Delivery) (string, error) {
-	var files []sign.File
-	if d != nil {
-		files = d.Files
-	}
+// salvage keeps what a folder holds besides the known contents, and returns
+// where, or "" if there was nothing to keep.
+func (v *Vetter) salvage(volume delivery.Volume, folder string, known delivery.Contents) (string, error) {
 	name := path.Base(folder) + time.Now().UTC().Format("-20060102-150405-") + rand.Text()[:4]
 	keep := filepath.Join(v.config.State, "displaced", name)
-	if kept, err := volume.Salvage(folder, files, keep); !kept {
+	if kept, err := volume.Salvage(folder, known, keep); !kept {
 		return "", errors.Join(err, os.RemoveAll(keep))
 	}
 	return keep, nil

@@ -119,7 +119,7 @@ func (v *Vetter) withdraw() (withdrawn []Withdrawal, failures error) {
 			continue
 		}
 		volume := v.volume(d.Volume)
-		displaced, err := v.salvage(volume, d.Folder, d)
+		displaced, err := v.salvage(volume, d.Folder, delivery.Contents{Files: d.Files})
 		if err == nil {
 			err = volume.Withdraw(d.Folder)
 		}

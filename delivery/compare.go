@@ -15,17 +15,26 @@ import (
 	"github.com/skillcdr/skillcdr/skill"
 )
 
-// A comparison finds how a folder differs from the files of a clearance.
+// Contents are what a delivered folder should hold, besides its clearance.
+type Contents struct {
+	Files []sign.File
+	State []string // see [sign.Clearance.State]
+}
+
+// A comparison is how a folder differs from its [Contents].
 type comparison struct {
+	faults  Faults
+	written []string // the state files that are not as they were delivered
+
+	state   []string
 	unseen  map[string]sign.File
 	folders map[string]bool
-	faults  Faults
 }
 
 // compare reports an added folder as one fault, without looking into it.
-func compare(root *os.Root, files []sign.File) Faults {
-	c := comparison{unseen: make(map[string]sign.File, len(files)), folders: map[string]bool{}}
-	for _, f := range files {
+func compare(root *os.Root, want Contents) *comparison {
+	c := &comparison{state: want.State, unseen: make(map[string]sign.File, len(want.Files)), folders: map[string]bool{}}
+	for _, f := range want.Files {
 		c.unseen[f.Path] = f
 		for dir := path.Dir(f.Path); dir != "." && !c.folders[dir]; dir = path.Dir(dir) {
 			c.folders[dir] = true
@@ -33,9 +42,9 @@ func compare(root *os.Root, files []sign.File) Faults {
 	}
 	c.folder(root, "")
 	if len(c.unseen) > 0 {
-		c.missing(root, files)
+		c.missing(root, want.Files)
 	}
-	return c.faults
+	return c
 }
 
 func (c *comparison) folder(dir *os.Root, prefix string) {
@@ -55,20 +64,23 @@ func (c *comparison) folder(dir *os.Root, prefix string) {
 			cause = Link
 		case signed:
 			cause, err = compareFile(dir, info, want)
-		case info.IsDir() && c.folders[name]:
+		case info.IsDir() && (c.folders[name] || leadsToState(c.state, name)):
 			var sub *os.Root
 			if sub, err = dir.OpenRoot(info.Name()); err == nil {
 				c.folder(sub, name+"/")
 				err = sub.Close()
 			}
-		case isCache(dir, info):
+		case isCache(dir, name, info):
 			cause = Cache
 		case name != ClearanceFile:
 			cause = Added
 		}
-		if err != nil {
+		switch {
+		case cause != "" && isState(c.state, name, info.Mode()):
+			c.written = append(c.written, name)
+		case err != nil:
 			c.faults = append(c.faults, Fault{Unreadable, name, err.Error()})
-		} else if cause != "" {
+		case cause != "":
 			c.faults = append(c.faults, Fault{Cause: cause, File: name})
 		}
 	}
@@ -95,7 +107,7 @@ func (c *comparison) missing(root *os.Root, files []sign.File) {
 		if i, ok := added[f.Digest]; ok {
 			c.faults[i].Cause, c.faults[i].Detail = Renamed, "it was "+f.Path
 			delete(added, f.Digest)
-		} else {
+		} else if !isState(c.state, f.Path, 0) {
 			c.faults = append(c.faults, Fault{Cause: Missing, File: f.Path})
 		}
 	}
@@ -114,14 +126,23 @@ func compareFile(dir *os.Root, info fs.FileInfo, want sign.File) (Cause, error) 
 	return "", nil
 }
 
-// isCache recognises what using or viewing a skill leaves behind, and what is
-// made again on demand.
-func isCache(dir *os.Root, info fs.FileInfo) bool {
-	if info.Name() != "__pycache__" || !info.IsDir() {
-		return info.Name() == ".DS_Store" && info.Mode().IsRegular()
+// isCache recognises what installing, using or viewing a skill leaves behind,
+// and what it works as well without.
+func isCache(dir *os.Root, name string, info fs.FileInfo) bool {
+	holdsOnly := func(pattern string) bool {
+		entries, err := fs.ReadDir(dir.FS(), info.Name())
+		return err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+			matches, _ := path.Match(pattern, e.Name()) // the pattern is valid
+			return !matches
+		})
 	}
-	entries, err := fs.ReadDir(dir.FS(), info.Name())
-	return err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return path.Ext(e.Name()) != ".pyc" })
+	switch {
+	case !info.IsDir():
+		return info.Name() == ".DS_Store" && info.Mode().IsRegular()
+	case name == ".openclaw": // the receipt of "openclaw skills install"
+		return holdsOnly("source-origin.json")
+	}
+	return info.Name() == "__pycache__" && holdsOnly("*.pyc")
 }
 
 var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}

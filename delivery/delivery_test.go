@@ -56,7 +56,7 @@ func (f *fixture) sign(name string, b *skill.Bundle) (*sign.Clearance, []byte) {
 
 func (f *fixture) deliver(layout Layout, name string, b *skill.Bundle) string {
 	_, signed := f.sign(name, b)
-	f.check(f.Deliver(layout.Folder(name, b.Digest()), b, signed))
+	f.check(f.Deliver(layout.Folder(name, b.Digest()), b, signed, Contents{}))
 	return layout.Folder(name, b.Digest())
 }
 
@@ -195,7 +195,7 @@ func TestDeliverFollowsNoLink(t *testing.T) {
 
 	f.deliver(ByName, "planted", b)
 	f.publish()
-	if err := f.Deliver(ByDigest.Folder("notes", b.Digest()), b, nil); !errors.Is(err, errNotFolder) {
+	if err := f.Deliver(ByDigest.Folder("notes", b.Digest()), b, nil, Contents{}); !errors.Is(err, errNotFolder) {
 		t.Errorf("delivering under a link gave %v", err)
 	}
 	if entries, _ := os.ReadDir(victim); len(entries) != 1 {
@@ -228,7 +228,7 @@ func TestSalvage(t *testing.T) {
 	}
 	c, _ := f.sign("notes", notes("1"))
 	keep := filepath.Join(t.TempDir(), "kept")
-	if kept, err := f.Salvage("notes", c.Files, keep); !kept || err != nil {
+	if kept, err := f.Salvage("notes", Contents{Files: c.Files}, keep); !kept || err != nil {
 		t.Fatalf("Salvage = %t, %v", kept, err)
 	}
 	var got []string

@@ -9,13 +9,11 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-
-	"github.com/skillcdr/skillcdr/sign"
 )
 
 // Salvage copies into the new folder keep whatever a folder holds besides
-// those files and caches, and reports whether there was any such thing.
-func (v Volume) Salvage(folder string, files []sign.File, keep string) (bool, error) {
+// those contents and caches, and reports whether there was any such thing.
+func (v Volume) Salvage(folder string, known Contents, keep string) (bool, error) {
 	if info, err := os.Lstat(v.Path(folder)); err == nil && info.Mode().IsRegular() {
 		return false, fmt.Errorf("%q is a file, not a skill: move it away first", v.Path(folder))
 	}
@@ -27,7 +25,7 @@ func (v Volume) Salvage(folder string, files []sign.File, keep string) (bool, er
 	}
 	defer closeQuietly(root)
 
-	faults := slices.DeleteFunc(compare(root, files), func(f Fault) bool {
+	faults := slices.DeleteFunc(compare(root, known).faults, func(f Fault) bool {
 		return f.Cause == Missing || f.Cause == Cache || f.Cause == RunBit
 	})
 	for _, f := range faults {
@@ -50,7 +48,7 @@ func copyOut(root *os.Root, name, keep string) error {
 	}
 	switch info.Mode().Type() {
 	case 0:
-		return copyFile(root, name, to)
+		return copyFile(root, name, anywhere{}, to)
 	case fs.ModeSymlink:
 		target, err := root.Readlink(name)
 		if err != nil {
@@ -67,13 +65,13 @@ func copyOut(root *os.Root, name, keep string) error {
 	return nil
 }
 
-func copyFile(root *os.Root, name, to string) error {
+func copyFile(root *os.Root, name string, dir opener, to string) error {
 	in, info, err := openRegular(root, name)
 	if err != nil {
 		return err
 	}
 	defer closeQuietly(in)
-	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
+	out, err := dir.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
 	if err != nil {
 		return err
 	}

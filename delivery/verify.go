@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -43,8 +44,12 @@ type Outcome struct {
 // Skill verifies the one skill in dir, and returns its clearance or [Faults].
 // dir may be a link. The skill need not lie on a volume; if it does, that
 // volume's revocation list counts.
-func (v *Verifier) Skill(dir string) (*sign.Clearance, error) {
-	o := v.single(dir)
+func (v *Verifier) Skill(dir string) (*sign.Clearance, error) { return v.SkillAs(dir, "") }
+
+// SkillAs is like [Verifier.Skill] for a folder that is about to be installed
+// under another name. An empty name stands for the folder's own.
+func (v *Verifier) SkillAs(dir, name string) (*sign.Clearance, error) {
+	o := v.single(dir, name)
 	if o.Faults != nil {
 		return nil, o.Faults
 	}
@@ -63,7 +68,7 @@ func (v *Verifier) Verify(dir string) ([]Outcome, error) {
 		return nil, &fs.PathError{Op: "verify", Path: dir, Err: ErrEmpty}
 	}
 	if slices.ContainsFunc(entries, marksSkill) {
-		return []Outcome{v.single(dir)}, nil
+		return []Outcome{v.single(dir, "")}, nil
 	}
 
 	lists := &lists{Verifier: v, volumes: []string{dir}, required: true}
@@ -80,7 +85,7 @@ func (v *Verifier) Verify(dir string) ([]Outcome, error) {
 	return slices.Concat(found...), err
 }
 
-func (v *Verifier) single(dir string) Outcome {
+func (v *Verifier) single(dir, name string) Outcome {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
 		return Outcome{Path: dir, Faults: fail(Unreadable, "%v", err)}
@@ -90,7 +95,7 @@ func (v *Verifier) single(dir string) Outcome {
 		return Outcome{Path: dir, Faults: fail(Unreadable, "%v", err)}
 	}
 	volumes := slices.Compact([]string{volumeOf(absolute), volumeOf(resolved)})
-	o := v.skill(resolved, filepath.Base(absolute), &lists{Verifier: v, volumes: volumes})
+	o := v.skill(resolved, cmp.Or(name, filepath.Base(absolute)), &lists{Verifier: v, volumes: volumes})
 	o.Path = dir
 	return o
 }
@@ -203,7 +208,7 @@ func (v *Verifier) check(dir, name string, lists *lists) (*sign.Clearance, Fault
 		return nil, fail(Approved, "%q released it from quarantine", c.Approval.By)
 	}
 
-	faults := compare(root, c.Files)
+	faults := compare(root, Contents{c.Files, c.State}).faults
 	if v.Sweep && !slices.ContainsFunc(faults, func(f Fault) bool { return f.Cause != Cache }) {
 		faults = slices.DeleteFunc(faults, func(f Fault) bool { return root.RemoveAll(f.File) == nil })
 	}

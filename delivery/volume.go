@@ -71,22 +71,26 @@ func (v Volume) Holds(folder string, clearance skill.Digest) bool {
 	return err == nil && skill.Sum(signed) == clearance
 }
 
-// Intact reports whether a folder holds exactly those files and a clearance.
-func (v Volume) Intact(folder string, files []sign.File) bool {
+// Intact reports whether a folder holds exactly those contents and a clearance.
+func (v Volume) Intact(folder string, want Contents) bool {
 	root, err := v.open(folder)
 	if err != nil {
 		return false
 	}
 	defer closeQuietly(root)
-	return len(compare(root, files)) == 0
+	return len(compare(root, want).faults) == 0
 }
 
 // Deliver puts a bundle and its signed clearance in a folder, in the place of
-// whatever is there. See [Volume.Salvage] for keeping that.
-func (v Volume) Deliver(folder string, b *skill.Bundle, clearance []byte) error {
+// whatever is there. Of that it keeps the state in old; see [Volume.Salvage]
+// for keeping the rest.
+func (v Volume) Deliver(folder string, b *skill.Bundle, clearance []byte, old Contents) error {
 	return v.change(func(w *workshop) error {
 		if err := w.stage(b, clearance); err != nil {
 			return err
+		}
+		if err := v.carryState(folder, old, w); err != nil {
+			return fmt.Errorf("keeping the skill's state: %w", err)
 		}
 		if digest := path.Dir(folder); digest != "." {
 			if err := os.Mkdir(v.Path(digest), 0o755); err != nil && !errors.Is(err, fs.ErrExist) {

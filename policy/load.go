@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"net/url"
 	"os"
@@ -66,6 +67,16 @@ func (p *Policy) check(doc *document) {
 	for i, own := range p.OwnSkills {
 		if !filepath.IsAbs(own) && !strings.HasPrefix(own, "~/") && !skill.ValidName(own) {
 			doc.failf(doc.at("own_skills", i), "%q is not an absolute path, a path that starts with ~/, or a skill's name", own)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.State)) {
+		if !skill.ValidName(name) {
+			doc.failf(doc.at("state", name), "%q is not the name of a delivered skill, such as my-notes", name)
+		}
+		for i, path := range p.State[name] {
+			if !fs.ValidPath(path) || path == "." || strings.ContainsAny(path, `*\`) {
+				doc.failf(doc.at("state", name, i), "%q is not a file or folder within the skill, such as data or notes/last.json", path)
+			}
 		}
 	}
 	capabilities := keys(reflect.TypeFor[skill.Capabilities](), "json")

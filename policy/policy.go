@@ -27,6 +27,9 @@ type Policy struct {
 	// gates let through. Each is absolute or starts with "~/". A bare name stands
 	// for a skill that ships inside a host.
 	OwnSkills []string `yaml:"own_skills" json:"own_skills,omitempty"`
+	// State holds, by a skill's name, the files and folders within it where it may
+	// keep data of its own. Verification passes over that data, and updates keep it.
+	State map[string][]string `yaml:"state" json:"state,omitempty"`
 
 	Severities map[string]skill.Severity `yaml:"severities" json:"severities"` // by rule id
 	Rules      []skill.Rule              `yaml:"rules" json:"rules"`

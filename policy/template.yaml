@@ -29,6 +29,10 @@ preset: default
 # Your own unsigned skills, which the gates let through.
 #own_skills: [~/.claude/skills/notes]
 
+# Where in its folder a delivered skill may keep data, which verify passes over.
+#state:
+#  habit-tracker: [data, last-run.json]
+
 # Your own rules. "skillcdr rules test" runs their examples.
 #rules:
 #  - id: internal-wiki-link

@@ -70,13 +70,13 @@ func (f *gateFlags) open() (*host.Gate, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &host.Gate{Machine: machine, Own: p.OwnSkills, Verify: func(dir string) error {
+	return &host.Gate{Machine: machine, Own: p.OwnSkills, Verify: func(dir, name string) error {
 		v, err := f.trust.verifier() // only now, as the user's own skills need no key
 		if err != nil {
 			return err
 		}
 		v.Sweep = !f.printConfig
-		_, err = v.Skill(dir)
+		_, err = v.SkillAs(dir, name)
 		return err
 	}}, nil
 }

@@ -124,16 +124,25 @@ func writeOutcomes(w io.Writer, format report.Format, outcomes []delivery.Outcom
 		case o.Faults != nil:
 			failed++
 			_, _ = fmt.Fprintf(out, "FAILED    %s: %s\n", path, report.Clip(o.Faults.Error(), 1000))
-		case o.Clearance.Approval != nil:
-			_, _ = fmt.Fprintf(out, "verified  %s (approved by %s)\n", path, report.Escape(o.Clearance.Approval.By))
 		default:
-			_, _ = fmt.Fprintf(out, "verified  %s\n", path)
+			_, _ = fmt.Fprintf(out, "verified  %s%s\n", path, report.Escape(caveats(o.Clearance)))
 		}
 	}
 	if format == report.Text && len(outcomes) != 1 {
 		_, _ = fmt.Fprintf(out, "%d verified, %d failed\n", len(outcomes)-failed, failed)
 	}
 	return out.Flush()
+}
+
+// caveats names the operator's decisions that a skill's verification rests on.
+func caveats(c *sign.Clearance) (text string) {
+	if c.Approval != nil {
+		text += fmt.Sprintf(" (approved by %s)", c.Approval.By)
+	}
+	if len(c.State) > 0 {
+		text += fmt.Sprintf(" (state not checked: %s)", strings.Join(c.State, ", "))
+	}
+	return text
 }
 
 func remedy(o delivery.Outcome) string {
@@ -144,6 +153,10 @@ func remedy(o delivery.Outcome) string {
 		return "remove the folder, or deliver the skill with vet"
 	case delivery.NoList, delivery.BadList, delivery.OldList:
 		return "the next vet into this volume publishes the list again"
+	case delivery.Cache:
+		return `delete the cache, or let "skillcdr verify DIR -- COMMAND" do so before it starts the agent`
+	case delivery.Added:
+		return `"skillcdr vet --repair NAME" moves out what was added; if that is the skill's own data, first list it under state in the policy`
 	}
 	return `"skillcdr vet --repair NAME" delivers a skill afresh, and keeps what was added to it`
 }

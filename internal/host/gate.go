@@ -27,8 +27,9 @@ type Gate struct {
 	Machine
 	// Own is the policy's list of the user's own unsigned skills.
 	Own []string
-	// Verify checks that dir, which may be a link, holds a cleared skill of its name.
-	Verify func(dir string) error
+	// Verify checks that dir, which may be a link, holds a cleared skill of that
+	// name, or else of the folder's name.
+	Verify func(dir, name string) error
 }
 
 // A Refusal is a gate's reason for saying no. It is written for the agent.
@@ -152,7 +153,7 @@ func (g *Gate) admitAll(host Name, paths []string) error {
 	return nil
 }
 
-func (g *Gate) admits(path string) bool { return g.isOwn(path) || g.Verify(path) == nil }
+func (g *Gate) admits(path string) bool { return g.isOwn(path) || g.Verify(path, "") == nil }
 
 func (g *Gate) isOwn(path string) bool {
 	return slices.ContainsFunc(g.ownPaths(), func(own string) bool { return resolve(own) == resolve(path) })

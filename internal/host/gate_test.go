@@ -24,7 +24,10 @@ func gateOver(t *testing.T, files map[string]string) *Gate {
 	}
 	return &Gate{
 		Machine: Machine{filepath.Join(root, "home"), filepath.Join(root, "project"), func(string) string { return "" }},
-		Verify: func(dir string) error {
+		Verify: func(dir, name string) error {
+			if name != "" && name != filepath.Base(dir) {
+				return errors.New("renamed")
+			}
 			_, err := os.Stat(filepath.Join(dir, "cleared"))
 			return err
 		},

@@ -3,7 +3,6 @@ package host
 import (
 	"encoding/json"
 	"io"
-	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -40,11 +39,12 @@ func openClawHook(command []string) object {
 // openClaw allows only a folder that verifies. The protocol installs the bytes
 // that it asks about, so a clean verdict on an original would not be enough.
 func (g *Gate) openClaw(r openClawRequest) error {
-	if r.Protocol != openClawProtocol || r.Path == "" {
+	if r.Protocol != openClawProtocol || r.Path == "" || r.Name == "" {
 		return errRequest
 	}
-	// Installed under another name, a cleared skill could shadow any other.
-	if g.isOwn(r.Path) || filepath.Base(r.Path) == r.Name && g.Verify(r.Path) == nil {
+	// The folder may be a staged copy. What counts is the name that it will be
+	// installed under, with which a cleared skill could shadow any other.
+	if g.isOwn(r.Path) || g.Verify(r.Path, r.Name) == nil {
 		return nil
 	}
 	// The specifier is what the user typed. It may hold a password, and it is
