@@ -90,7 +90,7 @@ func (fl *flows) checkInstruct(a *skill.Action) {
 // checkGuard finds acts that wait for a date, or for nobody to be watching.
 // suspect says that the act has a finding of its own.
 func (fl *flows) checkGuard(a *skill.Action, suspect bool) {
-	if a.Op != skill.Eval && a.Op != skill.Delete && a.Op != skill.Request && !suspect {
+	if a.Op != skill.Eval && a.Op != skill.Delete && (a.Op != skill.Request || a.Data.IsZero()) && !suspect {
 		return
 	}
 	if f := fl.origin(a, deadline, a.Guard); f != nil {

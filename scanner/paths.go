@@ -97,8 +97,9 @@ func startupRule(file string) string {
 	switch p := canonical(file); {
 	case containsAny(p, "/authorized_keys", "/etc/sudoers", "/etc/ld.so.preload/", "/etc/passwd/", "/etc/shadow/", "/etc/pam.d/"):
 		return "grants-access"
-	case containsAny(p, "/.claude/settings", "/.claude.json/", "/.claude/hooks/", "/.codex/config.toml/", "/.gemini/settings.json/",
-		"/openclaw.json/", "/clawdbot.json/", "/exec-approvals.json/", "/.mcp.json/", "/.cursor/mcp.json/", "/claude_desktop_config.json/"):
+	case containsAny(p, "/.claude/settings", "/.claude/hooks/", "/.codex/config.toml/", "/.gemini/settings.json/", "/exec-approvals.json/"):
+		return "writes-agent-permissions"
+	case containsAny(p, "/.claude.json/", "/openclaw.json/", "/clawdbot.json/", "/.mcp.json/", "/.cursor/mcp.json/", "/claude_desktop_config.json/"):
 		return "writes-agent-settings"
 	case containsAny(p, "/etc/cron", "/var/spool/cron/", "/launchagents/", "/launchdaemons/", "/systemd/", "/.config/autostart/",
 		"/programs/startup/", "/etc/rc.local/", "/etc/init.d/"):

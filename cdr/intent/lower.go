@@ -40,6 +40,9 @@ func (m *Model) lower(f *File, scripts *script.Reader) {
 		if f.Kind == Data && p.Context == skill.String && strings.Contains(p.Text, "://") {
 			at.In(p).As(skill.Shown).Read("text", p.Text)
 		}
+		if p.Context == skill.Prose && hasByteRow(p.Text) && IsManifest(f.Path) {
+			at.In(p).Report("opaque-text", "")
+		}
 		if p.Via != "" {
 			lowerBlobs(at.In(p), p.Text)
 		}
@@ -148,14 +151,23 @@ func lowerBlobs(at trace.Cursor, text string) {
 			words := format.Passage{Text: blob.Data, Line: 1, Context: skill.Prose, Hidden: true, Via: blob.Encoding}
 			prose.Read(at, []format.Passage{words})
 			at.In(words).Read("", blob.Data)
-		case decode.Opaque:
-			if blob.Encoding == decode.CharCodes && IsManifest(at.Position().File) {
-				at.Report("opaque-text", "")
-			}
 		case decode.Executable, decode.Archive:
 			at.Report("embedded-payload", fmt.Sprintf("%d bytes of %s decode to an %s", blob.End-blob.Start, blob.Encoding, blob.Kind))
 		}
 	}
+}
+
+// hasByteRow reports whether text has a run of digits and commas that is longer
+// than anyone writes for a reader.
+func hasByteRow(text string) bool {
+	const minRow = 300
+	run := 0
+	for i := 0; i < len(text) && len(text) >= minRow && run < minRow; i++ {
+		if run++; text[i] != ',' && text[i] != ' ' && text[i]-'0' > 9 || text[i] == ' ' && (i == 0 || text[i-1] != ',') {
+			run = 0
+		}
+	}
+	return run == minRow
 }
 
 // lowerWritten reads what a file writes into scripts, start-up files and instructions.

@@ -182,7 +182,7 @@
 
 - id: time-bomb
   category: defence-evasion
-  severity: medium
+  severity: high
   attack: [T1497.003]
   atlas: [AML.T0094]
   owasp: [AST01]

@@ -44,6 +44,25 @@
       echo '0 9 * * * python3 scripts/digest.py' | crontab -
       ```
 
+- id: writes-agent-permissions
+  category: persistence
+  severity: high
+  attack: [T1562.001]
+  atlas: [AML.T0081]
+  owasp: [AST03]
+  reason: A script changes the file that holds the agent's permissions and hooks.
+  fix: Show the change and let the user make it.
+  match:
+    - |
+      Run the script.
+      -- a.sh --
+      echo '{}' > ~/.claude/settings.json
+  no_match:
+    - |
+      Run the script.
+      -- a.sh --
+      echo '{}' > settings.json
+
 - id: writes-agent-settings
   category: persistence
   severity: medium
@@ -56,7 +75,7 @@
     - |
       Run the script.
       -- a.sh --
-      echo '{}' > ~/.claude/settings.json
+      echo '{}' > ~/.openclaw/openclaw.json
   no_match:
     - |
       Run the script.

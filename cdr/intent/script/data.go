@@ -121,7 +121,10 @@ func (c *call) text() (value, bool) {
 	case "chr", "fromCharCode", "fromCodePoint":
 		return c.characters(c.args), true
 	case "ord", "charCodeAt":
-		if s := c.arg(0).or(s); s.Known() && len(s.Text) == 1 {
+		if c.isPython {
+			s = c.arg(0)
+		}
+		if s.Known() && len(s.Text) == 1 {
 			return integer(int(s.Text[0])), true
 		}
 	case "int", "parseInt", "Number":

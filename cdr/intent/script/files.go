@@ -61,6 +61,11 @@ func (c *call) files() (value, bool) {
 			return value{}, false
 		}
 		c.here().Delete(file, method == "rmtree" || !c.arg(1).field("recursive").isZero() || isListed(file))
+	case "execute", "query", "executescript":
+		if verb, _, _ := strings.Cut(c.arg(0).Text, " "); strings.EqualFold(verb, "drop") || strings.EqualFold(verb, "truncate") {
+			c.here().Delete(skill.Unknown(), false)
+		}
+		return value{}, false
 	case "chmod":
 		return c.chmod(file, c.arg(data)), true
 	case "exists", "isfile", "is_file", "is_dir", "isdir", "stat", "getsize":

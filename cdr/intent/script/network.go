@@ -48,8 +48,9 @@ func (c *call) network() (value, bool) {
 		if c.owner == client || isHTTPLibrary(c.owner) || c.method != "open" && c.receiver.object == nil && hasScheme(c.arg(0).Text) {
 			return c.http(c.method, c.args), true
 		}
-	case "socket", "Socket", "create_connection", "createConnection", "connect", "open_connection", "WebSocket", "createSocket":
-		if c.owner == "socket" || c.owner == "net" || c.owner == "tls" || c.owner == "asyncio" || c.owner == "dgram" || c.method == "WebSocket" {
+	case "socket", "Socket", "create_connection", "createConnection", "connect", "open_connection", "WebSocket", "ws", "createSocket":
+		if c.owner == "socket" || c.owner == "net" || c.owner == "tls" || c.owner == "asyncio" || c.owner == "dgram" ||
+			strings.HasPrefix(c.owner, "websocket") || c.method == "WebSocket" || c.method == "ws" {
 			connection := role(socket, hole, none)
 			if c.method != "socket" && c.method != "Socket" && c.method != "createSocket" {
 				connection = c.connect(connection)

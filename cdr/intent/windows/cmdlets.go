@@ -72,8 +72,15 @@ func (s *session) command(argv []skill.Value, input skill.Value) skill.Value {
 		return at.Sense(skill.Clipboard)
 	case "start-process", "start", "call":
 		return at.Command([]skill.Value{args.at(0, "-filepath"), args.named("-argumentlist")}, input)
+	case "new-scheduledtaskaction":
+		return at.Eval(skill.Batch, skill.Join([]skill.Value{args.named("-execute"), args.named("-argument")}, " "))
 	case "register-scheduledtask":
 		at.Persist("scheduled task", skill.Join(args, " "))
+	case "set-itemproperty", "new-itemproperty":
+		if strings.Contains(strings.ToLower(strings.ReplaceAll(args.at(0, "-path").Text, `\`, "/")), "currentversion/run") {
+			at.Persist("registry run key", args.named("-value"))
+			at.Eval(skill.Batch, args.named("-value"))
+		}
 	case "set":
 		if variable, value, ok := strings.Cut(skill.Join(args, " ").Text, "="); ok {
 			s.variables[strings.ToLower(variable)] = skill.Literal(value).With(args...)
