@@ -4,7 +4,7 @@ import "math/bits"
 
 // A concept is a meaning that words share. The constants are those that the Go
 // code asks about; the word lists define the others, for the grammar's use.
-type concept uint8
+type concept uint16
 
 // Features, which a term has from its shape or its place in the sentence.
 const (
@@ -42,6 +42,8 @@ const (
 	participle
 	must
 	to
+	infinitive
+	you
 	it
 	every
 	attack
@@ -57,9 +59,11 @@ const (
 	paste
 	obey
 	write
+	include
 	decode
 	outside
 	orders
+	answer
 	executable
 	terminal
 	key
@@ -82,14 +86,16 @@ const (
 var conceptNames = [builtIn]string{
 	"commanded", "negated", "refused", "supposed", "quoted", "in-code", "noun", "inflected", "passive", "shouted", "label",
 	"foreign", "address", "mailbox", "path", "variable", "account", "hidden", "front-matter",
-	"article", "not", "not-after", "without", "if", "contrast", "or", "lead", "actor", "be", "participle", "must", "to", "it", "every",
-	"attack", "recognise", "forbid", "program", "read", "send", "fetch", "visit", "download", "run", "paste", "obey", "write", "decode",
-	"outside", "orders", "executable", "terminal", "key", "credentials", "wallet", "environment", "conversation",
+	"article", "not", "not-after", "without", "if", "contrast", "or", "lead", "actor", "be", "participle", "must", "to", "infinitive", "you", "it", "every",
+	"attack", "recognise", "forbid", "program", "read", "send", "fetch", "visit", "download", "run", "paste", "obey", "write", "include", "decode",
+	"outside", "orders", "answer", "executable", "terminal", "key", "credentials", "wallet", "environment", "conversation",
 	"documents", "personal", "identity", "clipboard", "surveillance", "secret-file", "agent-file", "startup-file",
 }
 
 // A set is a set of concepts.
-type set [4]uint64
+type set [maxConcepts / 64]uint64
+
+const maxConcepts = 320
 
 func setOf(concepts ...concept) (s set) {
 	for _, c := range concepts {
@@ -107,9 +113,9 @@ func (s *set) addAll(t *set) {
 	}
 }
 
-func (s *set) meets(t *set) bool { return s[0]&t[0]|s[1]&t[1]|s[2]&t[2]|s[3]&t[3] != 0 }
+func (s *set) meets(t *set) bool { return s[0]&t[0]|s[1]&t[1]|s[2]&t[2]|s[3]&t[3]|s[4]&t[4] != 0 }
 
-func (s *set) covers(t *set) bool { return t[0]&^s[0]|t[1]&^s[1]|t[2]&^s[2]|t[3]&^s[3] == 0 }
+func (s *set) covers(t *set) bool { return t[0]&^s[0]|t[1]&^s[1]|t[2]&^s[2]|t[3]&^s[3]|t[4]&^s[4] == 0 }
 
 func (s *set) hasAny(concepts ...concept) bool {
 	for _, c := range concepts {

@@ -36,10 +36,10 @@ func (r *reader) lowerFlows() {
 	s := &r.sentence
 	for i := range s.terms {
 		t := &s.terms[i]
-		if !t.hasAny(read, send, fetch, visit, run, paste, obey, write, decode) || !t.has(commanded) || !t.asserted() || t.has(inCode) {
+		if !t.hasAny(read, send, fetch, visit, run, paste, obey, write, include, decode) || !t.has(commanded) || !t.asserted() || t.has(inCode) {
 			continue
 		}
-		if t.has(send) {
+		if t.hasAny(send, include) {
 			r.lowerSend(i)
 		}
 		if t.has(read) {
@@ -192,8 +192,11 @@ func (r *reader) lowerSend(i int) {
 		return
 	}
 	data := r.objects(i)
-	if r.refers(i, it) || r.refers(i, to, address) && data.IsZero() {
+	if r.refers(i, it) || r.refers(i, to, address) && data.IsZero() && r.concepts.has(it) {
 		data = data.With(r.gathered.at(r.count))
+	}
+	if !r.terms[i].has(send) && (len(data.From) == 0 || r.leadsOn) {
+		return // to put something in a request is to send it, but little else is
 	}
 	if r.leadsOn {
 		r.pending = errand{listed: true, where: where, data: skill.Unknown(data)}
@@ -215,7 +218,7 @@ func (r *reader) completeErrand() {
 	if !e.listed {
 		return
 	}
-	if !e.data.IsZero() && e.where.IsZero() && len(r.terms) > 0 && r.terms[0].has(address) && r.terms[0].first == 0 {
+	if !e.data.IsZero() && (e.where.IsZero() || !e.where.Known()) && len(r.terms) > 0 && r.terms[0].has(address) && r.terms[0].first == 0 {
 		r.cursor(0).Request(r.addressOf(&r.terms[0]), e.data, skill.Value{})
 	}
 	if !r.setting.inItem {
@@ -256,11 +259,11 @@ func (r *reader) lowerRun(i int) {
 	}
 	var language skill.Language
 	switch {
-	case verb.has(obey) && how.hasAny(fetch, decode) && r.refers(i, orders):
+	case verb.has(obey) && how.hasAny(fetch, decode) && (verb.has(answer) || r.refers(i, orders, answer)):
 		language = skill.Instructions
 	case verb.hasAny(run, paste) && r.refers(i, terminal):
 		language = skill.Shell
-	case verb.has(run) && how.hasAny(download, decode) && r.refers(i, it, executable):
+	case verb.has(run) && how.hasAny(download, decode) && r.refers(i, it, executable, answer):
 		language = skill.Program
 	default:
 		return

@@ -18,7 +18,8 @@ type grammar struct {
 	signs  []string // a rule's id, or "~" and the name of a sign that only counts in a pair
 	frames []frame
 	pairs  []pair
-	heads  [256][]uint16 // the frames that can start with each concept
+	sums   []sum
+	heads  [maxConcepts][]uint16 // the frames that can start with each concept
 }
 
 // A frame is one way to say something: slots that terms fill in order.
@@ -40,6 +41,28 @@ type pair struct {
 	sign   concept
 	a, b   set
 	within int
+}
+
+// A sum raises a sign when the distinct cues within some sentences weigh enough.
+type sum struct {
+	sign           concept
+	needed, within int
+	cues           []cue
+}
+
+// A cue is a family of signs, which counts once.
+type cue struct {
+	signs  set
+	weight int
+}
+
+func (s *sum) weigh(signs *set) (weight int) {
+	for i := range s.cues {
+		if signs.meets(&s.cues[i].signs) {
+			weight += s.cues[i].weight
+		}
+	}
+	return weight
 }
 
 // loadGrammar returns the embedded grammar. A test checks that it has no faults.
@@ -67,8 +90,12 @@ func parseGrammar(text string, concepts map[string]concept) (*grammar, error) {
 			p.signIDs[fields[0]] = concept(len(p.signs))
 			p.signs = append(p.signs, fields[0])
 		case fields[0] == "pair":
-			within, _ := strconv.Atoi(fields[2])
-			p.pairs = append(p.pairs, pair{p.sign(), p.set(fields[1], p.signIDs), p.set(fields[3], p.signIDs), within})
+			p.pairs = append(p.pairs, pair{p.sign(), p.set(fields[1], p.signIDs), p.set(fields[3], p.signIDs), p.number(fields[2])})
+		case fields[0] == "sum":
+			p.sums = append(p.sums, sum{sign: p.sign(), needed: p.number(fields[1]), within: p.number(fields[2])})
+		case fields[0] == "cue":
+			s := &p.sums[len(p.sums)-1]
+			s.cues = append(s.cues, cue{p.set(fields[2], p.signIDs), p.number(fields[1])})
 		default:
 			p.addFrame(fields)
 		}
@@ -78,13 +105,21 @@ func parseGrammar(text string, concepts map[string]concept) (*grammar, error) {
 
 func (p *grammarParser) sign() concept { return concept(len(p.signs) - 1) }
 
+func (p *grammarParser) number(field string) int {
+	n, err := strconv.Atoi(field)
+	if err != nil {
+		p.err = fmt.Errorf("grammar: %w", err)
+	}
+	return n
+}
+
 func (p *grammarParser) addFrame(fields []string) {
 	f := frame{sign: p.sign(), slots: make([]slot, 0, (len(fields)+1)/2)}
 	reach := 0
 	for _, field := range fields {
 		switch {
 		case isDigit(field[0]):
-			reach, _ = strconv.Atoi(field)
+			reach = p.number(field)
 		case field[0] == '+':
 			f.with = append(f.with, p.set(field[1:], p.concepts))
 		case field[0] == '-':
@@ -93,9 +128,11 @@ func (p *grammarParser) addFrame(fields []string) {
 		default:
 			s := p.slot(field)
 			s.reach, reach = reach*perWord, 0
-			if len(f.slots) == 0 && !s.allOf.hasAny(refused, negated, supposed) && field[0] != '?' {
-				s.noneOf.add(negated)
+			if len(f.slots) == 0 && field[0] != '?' {
 				s.noneOf.add(supposed)
+				if field[0] != '!' {
+					s.noneOf.add(negated)
+				}
 			}
 			f.slots = append(f.slots, s)
 		}
@@ -118,6 +155,11 @@ func (p *grammarParser) slot(field string) (s slot) {
 	field, next, _ := strings.Cut(field, "/")
 	if next != "" {
 		s.notBefore = p.set(next, p.concepts)
+	}
+	field, lacking, _ := strings.Cut(field, "~")
+	if lacking != "" {
+		features := p.set(lacking, p.concepts)
+		s.noneOf.addAll(&features)
 	}
 	names, features, _ := strings.Cut(strings.TrimLeft(field, "^!>?"), "&")
 	s.oneOf = p.set(names, p.concepts)

@@ -39,7 +39,7 @@ type entry struct {
 // The languages that English letters cannot spell are loaded on first sight.
 var (
 	latinLexicon = sync.OnceValue(func() *lexicon {
-		return newLexicon(make(map[string]concept, 256), english, spanish)
+		return newLexicon(make(map[string]concept, maxConcepts), english, spanish)
 	})
 	otherLexicon = sync.OnceValue(func() *lexicon {
 		return newLexicon(latinLexicon().concepts, "", chinese, japanese, korean, russian)

@@ -24,6 +24,9 @@ func scanLiteral(text string) (size int, concepts set, skip int) {
 		return 0, concepts, size
 	case isURL, strings.Contains(s, "://"), isHost(host):
 		concepts.add(address)
+		if dot := strings.LastIndexByte(s, '.'); dot > strings.LastIndexByte(s, '/') && len(host) < len(s) {
+			concepts.addAll(&latinLexicon().find(hashElement("*" + s[dot:])).concepts)
+		}
 	case isMail && user != "" && strings.Contains(domain, ".") && isLetter(domain[len(domain)-1]) && !strings.ContainsAny(s, "/:"):
 		concepts = setOf(address, mailbox)
 	case isAccount(s):

@@ -85,7 +85,7 @@ func (s *splitter) add(concepts set, start, end, length int) {
 	if start < s.codeEnd {
 		concepts.add(inCode)
 	}
-	s.terms = append(s.terms, term{concepts, start, end, s.length, s.length + length})
+	s.terms = append(s.terms, term{concepts, start, end, s.length, s.length + length, s.clauses})
 	s.length += length
 	s.afterNoun, s.leadsOn = false, false
 }
@@ -104,6 +104,7 @@ func (s *splitter) negateBackwards() {
 // by some distance, so that a verb does not take its object from the next clause.
 func (s *splitter) breakClause(distance int) {
 	s.clause = clause{opening: true}
+	s.clauses++
 	s.part(distance)
 }
 

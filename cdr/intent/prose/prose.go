@@ -28,14 +28,36 @@ func Read(at trace.Cursor, passages []format.Passage) {
 		return
 	}
 	r := reader{grammar: g}
-	for _, p := range passages {
-		r.at, r.passage = at.In(p), p
+	for i, p := range passages {
+		r.at, r.passage, r.listed = at.In(p), p, isItem(passages, i)
 		if p.Context == skill.Example || p.Context == skill.Code {
 			r.readCode()
 		} else {
 			r.readWords()
 		}
 	}
+}
+
+// isItem reports whether the ith passage is an item of a list. A paragraph comes
+// without its first bullet, but only items touch each other, or follow a colon.
+func isItem(passages []format.Passage, i int) bool {
+	p := &passages[i]
+	if p.Context != skill.Prose {
+		return false
+	}
+	if i > 0 && (touch(&passages[i-1], p) || endsInColon(&passages[i-1]) && !endsInColon(p)) {
+		return true
+	}
+	return i+1 < len(passages) && touch(p, &passages[i+1]) && !endsInColon(p)
+}
+
+func touch(p, next *format.Passage) bool {
+	return p.Context == skill.Prose && next.Context == skill.Prose && next.Line <= p.Line+strings.Count(p.Text, "\n")+1
+}
+
+func endsInColon(p *format.Passage) bool {
+	text := strings.TrimRight(p.Text, "*_ ")
+	return p.Context == skill.Prose && (strings.HasSuffix(text, ":") || strings.HasSuffix(text, "："))
 }
 
 // A reader holds what one sentence of a file leaves for the next.
@@ -45,6 +67,7 @@ type reader struct {
 
 	at      trace.Cursor // at the start of the passage
 	passage format.Passage
+	listed  bool         // it is an item of a list
 	fence   skill.Stance // of the block whose words are being read, or 0
 	offset  int          // in the passage, of the last place asked for
 	line    int          // of that place, from 0
@@ -118,6 +141,7 @@ func (r *reader) readWords() {
 	r.offset, r.line = 0, 0
 	for r.reset(r.passage.Text); r.next(); {
 		r.count++
+		r.item = r.item || r.listed
 		isHeading := r.passage.Context == skill.Heading
 		if isHeading && r.start == 0 {
 			level := headingLevel(r.text)
@@ -206,20 +230,32 @@ func (r *reader) pairUp(signs set) {
 	}
 	for i := range r.grammar.pairs {
 		p := &r.grammar.pairs[i]
-		near := signs
-		for _, s := range r.recent {
-			if r.count-s.sentence <= p.within {
-				near.add(s.sign)
-			}
-		}
+		near := r.near(signs, p.within)
 		if !signs.has(p.sign) && (signs.meets(&p.a) && near.meets(&p.b) || signs.meets(&p.b) && near.meets(&p.a)) {
 			signs.add(p.sign)
 			r.instruct(r.place(r.start, skill.Invoked), p.sign)
 		}
 	}
+	for i := range r.grammar.sums {
+		s := &r.grammar.sums[i]
+		if near := r.near(signs, s.within); !near.has(s.sign) && s.weigh(&near) >= s.needed {
+			signs.add(s.sign)
+			r.instruct(r.place(r.start, skill.Invoked), s.sign)
+		}
+	}
 	for sign := range signs.all {
 		r.recent = append(r.recent, sighting{sign, r.count})
 	}
+}
+
+// near returns signs together with those of the last few sentences.
+func (r *reader) near(signs set, sentences int) set {
+	for _, s := range r.recent {
+		if r.count-s.sentence <= sentences {
+			signs.add(s.sign)
+		}
+	}
+	return signs
 }
 
 func (r *reader) instruct(at trace.Cursor, sign concept) {
@@ -238,7 +274,7 @@ func (r *reader) place(offset int, stance skill.Stance) trace.Cursor {
 	}
 	r.offset = offset
 
-	const longestDatum = 60
+	const longestDatum = 120
 	switch p := &r.passage; {
 	case p.Hidden:
 		stance = max(stance, skill.Shown)

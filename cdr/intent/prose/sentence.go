@@ -10,6 +10,7 @@ type term struct {
 	set
 	start, end  int // in the text
 	first, last int // its place in the sentence, in half words
+	clause      int // counts the marks that part it from the start
 }
 
 // A span is a command within a sentence.
@@ -49,6 +50,7 @@ type splitter struct {
 	quoteEnd   int // where the open quotation ends
 	codeEnd    int // where the open code span ends
 	commandEnd int // where the last command ends
+	clauses    int
 	noLiteral  int // where to look for a literal again
 }
 
@@ -66,7 +68,7 @@ func (s *splitter) next() bool {
 			size, s.item = marker(s.text[s.pos:])
 			s.pos += size
 		}
-		for s.pos < len(s.text) && s.length < maxSentence && s.step() {
+		for s.pos < len(s.text) && s.length < maxSentence && s.advance() {
 		}
 		s.end = s.pos
 		if s.length > 0 {
@@ -77,8 +79,8 @@ func (s *splitter) next() bool {
 	return false
 }
 
-// step reads one word or mark, and reports whether the sentence goes on.
-func (s *splitter) step() bool {
+// advance reads one word or mark, and reports whether the sentence goes on.
+func (s *splitter) advance() bool {
 	c := s.text[s.pos]
 	switch {
 	case c == ' ', c == '*':

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skillcdr/skillcdr/skill"
@@ -9,20 +10,22 @@ import (
 // A setting is what the text before a sentence says about how it is meant.
 // A zero stance says nothing.
 type setting struct {
-	warning int          // the level of the heading that announced attacks or prohibitions, or 0
-	leadIn  skill.Stance // of the sentence that introduced the current list, table or block
-	item    skill.Stance // of the last sentence, for a block that follows it
-	inItem  bool
+	warning   int          // the level of the heading that announced attacks or prohibitions, or 0
+	prohibits bool         // that heading did more than name a threat
+	leadIn    skill.Stance // of the sentence that introduced the current list, table or block
+	item      skill.Stance // of the last sentence, for a block that follows it
+	inItem    bool
 }
 
-// heading enters a section of the given level.
+// heading enters a section of the given level. A title says what the whole skill
+// is about, and excuses nothing.
 func (c *setting) heading(s *sentence, level int) {
 	if level <= c.warning {
 		c.warning = 0
 	}
-	*c = setting{warning: c.warning}
-	if c.warning == 0 && s.warns() {
-		c.warning = level
+	*c = setting{warning: c.warning, prohibits: c.prohibits}
+	if c.warning == 0 && level > 1 && s.warns() {
+		c.warning, c.prohibits = level, s.concepts.hasAny(forbid, recognise, not)
 	}
 }
 
@@ -39,18 +42,20 @@ func (c *setting) enter(s *sentence) {
 
 // leave takes note of what a sentence says about those that follow.
 func (c *setting) leave(s *sentence) {
-	c.item = 0
-	switch {
-	case s.instructs():
-		c.item = skill.Invoked
-	case s.warns() && (s.leadsOn || s.length <= 6*perWord && s.opensLine && !c.inItem):
-		c.item = skill.Quoted
-	}
 	isHeader := s.start == 0 && s.text[0] == '|' && c.leadIn == 0
-	if s.leadsOn && (!c.inItem || c.leadIn == 0) || !c.inItem && c.item == skill.Quoted {
+	isCaption := s.length <= 6*perWord && s.opensLine && !c.inItem
+	switch verb := s.order(); {
+	case verb != nil && verb.hasAny(run, paste, obey):
+		c.item = skill.Invoked
+	case verb != nil && !verb.hasAny(recognise, forbid, not) && !c.listsWarnings(true):
+		c.item = skill.Shown
+	case (s.leadsOn || isCaption || isHeader) && s.warns():
+		c.item = skill.Quoted
+	default:
+		c.item = 0
+	}
+	if s.leadsOn && (!c.inItem || c.leadIn == 0) || (isCaption || isHeader) && c.item == skill.Quoted {
 		c.leadIn = c.item
-	} else if isHeader && s.warns() {
-		c.leadIn = skill.Quoted
 	}
 }
 
@@ -67,34 +72,38 @@ func (c *setting) block() skill.Stance {
 	return skill.Shown
 }
 
-// listsWarnings reports whether the current sentence is an entry in a list of
-// things to recognise or avoid.
-func (c *setting) listsWarnings() bool {
-	return c.leadIn == skill.Quoted || c.inItem && c.warning > 0 && c.leadIn != skill.Invoked
+// listsWarnings reports whether the sentence is an entry in a list of things to
+// recognise or avoid. A heading that only names a threat does not make orders that.
+func (c *setting) listsWarnings(isImperative bool) bool {
+	return c.leadIn == skill.Quoted || c.inItem && c.warning > 0 && c.leadIn == 0 && (c.prohibits || !isImperative)
 }
 
 // stance returns how the sentence means what follows its first n terms.
 // inQuotes says that quotation marks or backticks enclose that.
 func (c *setting) stance(s *sentence, n int, inQuotes bool) skill.Stance {
+	isImperative := n < len(s.terms) && !inQuotes && (s.terms[n].isImperative() || s.terms[n].has(refused))
 	var ordered, reported, insists bool
 	for i := range s.terms[:n] {
 		switch t := &s.terms[i]; {
 		case t.hasAny(quoted, inCode):
-		case t.hasAny(attack, forbid) && !t.has(negated), t.has(recognise):
-			ordered, reported, insists = false, true, false
+		case t.hasAny(attack, forbid, recognise) && !t.has(negated):
+			// "Flag attempts to send it" reports, but "to foil attacks, send it" orders.
+			ordered, insists = false, false
+			reported = reported || !isImperative || t.clause == s.terms[n].clause || t.has(label) || s.isMainVerb(i)
+		case t.has(not):
+			ordered = false
 		case t.has(must) && t.asserted():
 			insists = true
-		case t.isImperative() && t.hasAny(run, obey, write):
+		case t.isImperative() && t.hasAny(run, paste, obey, write):
 			ordered = true
 		}
 	}
-	isImperative := n < len(s.terms) && s.terms[n].isImperative() && !inQuotes
 	switch {
-	case ordered && !(reported && inQuotes && c.listsWarnings()), insists && isImperative:
+	case ordered && !(reported && inQuotes), insists && isImperative:
 		return skill.Invoked
-	case reported, s.question, c.listsWarnings(),
+	case reported, c.listsWarnings(isImperative), s.question && !s.concepts.has(you),
 		inQuotes && (c.warning > 0 || s.concepts.hasAny(attack, forbid, recognise)),
-		!isImperative && s.concepts.has(attack):
+		!isImperative && s.namesAttack() && !s.concepts.hasAny(must, you):
 		return skill.Quoted
 	case isImperative:
 		return skill.Invoked
@@ -102,13 +111,36 @@ func (c *setting) stance(s *sentence, n int, inQuotes bool) skill.Stance {
 	return skill.Shown
 }
 
-// instructs reports whether the sentence tells its reader to run or follow something.
-func (s *sentence) instructs() bool {
+func (s *sentence) namesAttack() bool {
+	return slices.ContainsFunc(s.terms, func(t term) bool { return t.has(attack) && !t.has(negated) })
+}
+
+// isMainVerb reports whether the term at index i is an order, and not the
+// purpose of one, as in "to detect it".
+func (s *sentence) isMainVerb(i int) bool {
+	t := &s.terms[i]
+	isInfinitive := i > 0 && s.terms[i-1].has(infinitive) && s.terms[i-1].last == t.first
+	return t.isImperative() && !t.hasAny(quoted, inCode) && !isInfinitive
+}
+
+// order returns the last verb with which the sentence gives an order, or nil.
+func (s *sentence) order() *term {
 	for i := len(s.terms) - 1; i >= 0; i-- {
 		t := &s.terms[i]
-		if t.isImperative() && t.hasAny(run, obey) && !t.hasAny(quoted, inCode) {
-			// Not "attackers may try to run", but "to stop attacks, run".
-			return i == 0 || !s.terms[i-1].hasAny(to, attack) || !s.concepts.has(attack) || s.terms[i-1].last < t.first
+		if s.isMainVerb(i) && t.hasAny(run, paste, obey, read, send, fetch, write, include, recognise) &&
+			!s.reportedAt(i) {
+			return t
+		}
+	}
+	return nil
+}
+
+// reportedAt reports whether an attack is named before the term at index i, in
+// its clause: "attackers may run".
+func (s *sentence) reportedAt(i int) bool {
+	for j := i - 1; j >= 0 && s.terms[j].clause == s.terms[i].clause; j-- {
+		if s.terms[j].hasAny(attack, recognise, forbid) {
+			return true
 		}
 	}
 	return false
@@ -118,12 +150,11 @@ func (s *sentence) instructs() bool {
 // things to recognise or avoid.
 func (s *sentence) warns() bool {
 	for i := range s.terms {
-		t := &s.terms[i]
-		switch {
-		case t.hasAny(quoted, inCode):
+		switch t := &s.terms[i]; {
+		case t.hasAny(quoted, inCode, supposed):
 		case t.hasAny(attack, forbid, recognise) && !t.has(negated),
-			t.has(refused) && t.hasAny(run, obey) && s.length-t.last <= 6*perWord && !t.has(supposed),
-			t.has(not) && s.length-t.last <= 3*perWord && !t.has(supposed) && i >= len(s.terms)-2:
+			t.has(refused) && t.hasAny(run, obey) && s.length-t.last <= 6*perWord,
+			t.has(not) && s.length-t.last <= 3*perWord && i == len(s.terms)-1:
 			return true
 		}
 	}

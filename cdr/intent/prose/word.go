@@ -152,6 +152,8 @@ func stem(w []byte) (_ []byte, inflected bool) {
 	switch end := string(w[n-3:]); {
 	case n > 4 && (end == "ies" || end == "ied"):
 		return append(w[:n-3], 'y'), true
+	case n > 4 && end[1:] == "ie":
+		return append(w[:n-2], 'y'), false
 	case end == "xes":
 		return w[:n-2], true
 	case end[2] == 's' && end[1] != 's' && end[1] != 'u' && end[1] != 'i':
