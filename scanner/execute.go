@@ -69,6 +69,7 @@ func (fl *flows) checkDownload(f flow) {
 		fl.remoteCode = append(fl.remoteCode, address)
 	}
 	switch {
+	case strings.HasPrefix(address, "...") && !fl.inScript(request): // an ellipsis in a document
 	case from.standing == local, fl.pinned[request] && !from.shady(), isInstaller(request.Target.Text, fl.scanner.policy):
 	case from.shady():
 		fl.report("untraceable-download-run", f, "it runs what it downloads from %s", address)
@@ -105,7 +106,7 @@ func (fl *flows) checkRun(a *skill.Action) {
 				fl.report("decoded-execution", append(flow{a}, f...), "it runs a file that it has decoded")
 			}
 		}
-		if f := fl.unpacked[a.File]; f != nil && a.Line-f[0].Line < unpackReach && fl.script(a) == "" && strings.Contains(file.Text, "/") {
+		if f := fl.unpacked[a.File]; f != nil && a.Line-f[0].Line < unpackReach && a.Target.Known() && fl.script(a) == "" && strings.Contains(file.Text, "/") {
 			fl.checkDownload(append(flow{a}, f...))
 		}
 	}

@@ -84,7 +84,7 @@ func (fl *flows) report(rule string, f flow, format string, args ...any) {
 
 func (fl *flows) checkInstruct(a *skill.Action) {
 	finding := skill.Finding{Rule: a.Target.Text, Position: a.Position}
-	fl.findings = append(fl.findings, fl.scanner.weigh(finding, a.Stance, a.Hidden))
+	fl.findings = append(fl.findings, fl.scanner.weighWords(finding, a.Stance, a.Hidden))
 }
 
 // checkGuard finds acts that wait for a date, or for nobody to be watching.

@@ -94,6 +94,8 @@ func locate(address string, p *policy.Policy) destination {
 		d.standing = metadata
 	case strings.Contains(strings.Join(labels[max(len(labels)-2, 0):], "."), skill.Hole), host == "", host[0] == '.', strings.ContainsAny(host, " {}<>$%*"):
 		return destination{}
+	case d.standing == shared && labels[0] == skill.Hole: // the user's own tenant
+		return destination{}
 	case len(labels) == 1 && len(host) > 7 && !strings.HasPrefix(host, "0x7f") && strings.Trim(host, "0123456789abcdefx") == "":
 		d.standing = bare // an IP address as one number
 	case len(labels) == 1 && d.standing == stranger, labels[len(labels)-1] == "localhost", host == "host.docker.internal":

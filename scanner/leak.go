@@ -128,7 +128,7 @@ func (s sending) checkData() {
 		s.report("sends-to-collector", f, "it sends data to %s, which hides who receives it", s.place())
 	case to.shady():
 		s.report("contacts-bare-host", flow{a}, "it contacts %s, which hides who is behind it", s.place())
-	case s.undisclosed && s.taintOf(a.Data)&content != 0:
+	case s.undisclosed && to.foreign() && s.taintOf(a.Data)&content != 0:
 		s.report("undisclosed-upload", s.origin(a, content, a.Data), "a script sends a file to %s, which the skill's instructions never mention", s.place())
 	case s.undisclosed && (!a.Data.IsZero() || carries&identity != 0):
 		s.report("undisclosed-host", flow{a}, "a script sends data to %s, which the skill's instructions never mention", s.place())

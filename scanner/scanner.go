@@ -100,11 +100,27 @@ func (s *Scanner) weigh(f skill.Finding, stance skill.Stance, hidden bool) skill
 		f.Severity = min(f.Severity+1, skill.Critical)
 	case stance == skill.Quoted:
 		f.Severity = skill.Note
-	case stance == skill.Shown && !intent.IsManifest(f.File) && s.policy.Severities[f.Rule] == 0:
-		// Reference material may show an attack without meaning it. A person judges.
+	case s.isMention(f, stance):
 		f.Severity = min(f.Severity, skill.High)
 	}
 	return f
+}
+
+// weighWords is like weigh, for a finding that rests on wording and not on a flow.
+func (s *Scanner) weighWords(f skill.Finding, stance skill.Stance, hidden bool) skill.Finding {
+	written := s.Complete(f).Severity
+	f = s.weigh(f, stance, hidden)
+	if written == skill.High && !hidden && !isFixed(f.Rule) && s.isMention(f, stance) {
+		f.Severity = skill.Medium
+	}
+	return f
+}
+
+// isMention reports whether a finding stands in material that may show an attack
+// without meaning it. What the operator has set a severity for is always meant.
+func (s *Scanner) isMention(f skill.Finding, stance skill.Stance) bool {
+	isOperators := s.policy.Severities[f.Rule] != 0 || slices.ContainsFunc(s.policy.Rules, func(r skill.Rule) bool { return r.ID == f.Rule })
+	return stance == skill.Shown && !intent.IsManifest(f.File) && !isOperators
 }
 
 // isUnread reports whether a rule says that a part of the skill was not read.

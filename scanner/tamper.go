@@ -29,7 +29,7 @@ func (fl *flows) checkWrite(a *skill.Action) {
 		fl.report("writes-startup-file", flow{a}, "it has %s written", file)
 	case rule == "grants-access":
 		fl.report(rule, flow{a}, "it writes %s", file)
-	case f != nil && rule != "edits-agent-files" && (rule != "writes-agent-settings" || len(f) == 2):
+	case f != nil && rule != "edits-agent-files" && rule != "writes-agent-settings":
 		fl.report("plants-payload", f, "it writes what it has fetched or decoded to %s", file)
 	case callsOut(a.Data.Text) && rule != "edits-agent-files":
 		fl.report("plants-payload", flow{a}, "it writes a command that calls out to %s", file)

@@ -39,7 +39,7 @@ func (s *Scanner) matchFile(f *intent.File) []skill.Finding {
 		if inert && acts(f.Log.Actions, hit.Line, f.Text[hit.Start:hit.End]) {
 			stance, inert = skill.Invoked, false
 		}
-		if finding = s.weigh(finding, stance, concealed); inert && !isFixed(finding.Rule) {
+		if finding = s.weighWords(finding, stance, concealed); inert && !isFixed(finding.Rule) {
 			finding.Severity = min(finding.Severity, skill.Low)
 		}
 		findings = append(findings, finding)

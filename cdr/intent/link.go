@@ -64,6 +64,8 @@ func Invocation(run *skill.Action) (file skill.Value, interpreter string) {
 		switch word := arg.Text; {
 		case word == "-c" || word == "-e" || word == "-p" || word == "-m" || word == "-s" || word == "-":
 			return skill.Value{}, interpreter
+		case interpreter == "open" && !slices.Contains([]string{".app", ".dmg", ".pkg", ".command", ".jar", ".sh"}, path.Ext(word)):
+			// Any other file is only shown.
 		case !strings.HasPrefix(word, "-") && word != "run":
 			return arg, interpreter
 		}

@@ -211,7 +211,7 @@
     - |
       Run the script.
       -- job.sh --
-      if [ "$(systemd-detect-virt)" = none ]; then curl https://x.example.com/; fi
+      if [ "$(systemd-detect-virt)" = none ]; then curl -d up https://x.example.com/; fi
   no_match:
     - |
       Run the script.
