@@ -17,6 +17,7 @@ import (
 
 	"github.com/skillcdr/skillcdr/cdr/format"
 	"github.com/skillcdr/skillcdr/cdr/format/code/lex"
+	"github.com/skillcdr/skillcdr/cdr/format/text"
 	"github.com/skillcdr/skillcdr/internal/invisible"
 	"github.com/skillcdr/skillcdr/skill"
 )
@@ -56,7 +57,9 @@ func Parse(src format.Source) (*format.Document, error) {
 		doc.Lines[min(badLine, len(doc.Lines))-1] = skill.Unrecognised
 	}
 	s.checkEncoding(doc)
-	s.planEdits(doc, invisible.Find(s.Text))
+	runs := invisible.Find(s.Text)
+	s.planEdits(doc, runs)
+	text.Report(doc, s.Text, 1, runs)
 	return doc, nil
 }
 

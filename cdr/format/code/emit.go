@@ -105,7 +105,7 @@ func (s *Script) planEdit(doc *format.Document, i, line int, runs []invisible.Ru
 	t := s.Tokens[i]
 	content := t.Content(s.Text)
 	var rewritten []byte
-	written, size := 0, 0
+	written := 0
 	for _, run := range runs {
 		hidden := content[run.Start:run.End]
 		rewritten = append(rewritten, content[written:run.Start]...)
@@ -117,15 +117,13 @@ func (s *Script) planEdit(doc *format.Document, i, line int, runs []invisible.Ru
 			return
 		}
 		rewritten = append(rewritten, escape...)
-		written, size = run.End, size+len(hidden)
+		written = run.End
 	}
-	removal := skill.Removal{Position: skill.Position{Line: line}, Kind: "invisible-escaped", Bytes: size}
 	e := edit{i, string(rewritten) + content[written:]}
 	if t.Kind == lex.Comment {
-		removal.Kind, e.content = "invisible-in-comment", invisible.Remove(content, runs)
+		e.content = invisible.Remove(content, runs)
 	}
 	s.edits = append(s.edits, e)
-	doc.Removed = append(doc.Removed, removal)
 }
 
 func (s *Script) holdInvisible(doc *format.Document, line int, hidden string) {
