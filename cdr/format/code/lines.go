@@ -14,6 +14,10 @@ import (
 func (s *Script) lines() []skill.Context {
 	lines := make([]skill.Context, 0, strings.Count(s.Text, "\n")+1)
 	tokens, offset := s.Tokens, 0
+	var (
+		covering *lex.Token // the last token that filled a line
+		covered  skill.Context
+	)
 	for line := range strings.Lines(s.Text) {
 		start, end := offset, offset+len(line)
 		offset = end
@@ -32,7 +36,10 @@ func (s *Script) lines() []skill.Context {
 			if t.Kind == lex.Invalid {
 				context = skill.Unrecognised
 			} else if context == skill.Code && int(t.Start) <= start && int(t.End) >= end {
-				context = s.contextOf(len(s.Tokens) - len(tokens))
+				if t != covering {
+					covering, covered = t, s.contextOf(len(s.Tokens)-len(tokens))
+				}
+				context = covered
 			}
 			if int(t.End) > offset {
 				break
