@@ -54,23 +54,32 @@ func Open(dir string) ([]Sample, error) {
 	}
 	defer func() { _ = file.Close() }() // only read
 	table := csv.NewReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
-	table.Comma, table.LazyQuotes = '\t', true
+	table.Comma, table.LazyQuotes, table.FieldsPerRecord = '\t', true, -1
 	rows, err := table.ReadAll()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	rows = slices.DeleteFunc(rows, func(row []string) bool { return strings.TrimSpace(strings.Join(row, "")) == "" })
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("%s: the file is empty", name)
+	}
 	var columns []int
 	for _, heading := range []string{"id", "label", "tier", "group"} {
-		if len(rows) == 0 || !slices.Contains(rows[0], heading) {
-			return nil, fmt.Errorf("%s: no column %q", name, heading)
+		i := slices.IndexFunc(rows[0], func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), heading) })
+		if i < 0 {
+			return nil, fmt.Errorf("%s: no column %q: the first row must be the headings, with tabs between them and a line feed after", name, heading)
 		}
-		columns = append(columns, slices.Index(rows[0], heading))
+		columns = append(columns, i)
 	}
 
 	var samples []Sample
 	seen := map[string]bool{}
 	for _, row := range rows[1:] {
-		s := Sample{ID: row[columns[0]], Label: Label(row[columns[1]]), Tier: row[columns[2]], Group: row[columns[3]]}
+		if len(row) != len(rows[0]) {
+			return nil, fmt.Errorf("%s: the row of %q has %d cells, and the headings have %d", name, row[0], len(row), len(rows[0]))
+		}
+		cell := func(i int) string { return strings.TrimSpace(row[columns[i]]) }
+		s := Sample{ID: cell(0), Label: Label(strings.ToLower(cell(1))), Tier: cell(2), Group: cell(3)}
 		if err := s.check(); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}

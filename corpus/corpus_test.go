@@ -15,11 +15,13 @@ import (
 func TestOpen(t *testing.T) {
 	const head = "id\tlabel\ttier\tgroup\n"
 	for table, want := range map[string]string{
-		head + "a\tbenign\tordinary\tg\n":                                "",
-		"\uFEFFgroup\ttier\tlabel\tid\r\ng\tordinary\tbenign\ta\r\n\r\n": "",
+		head + "a\tbenign\tordinary\tg\n":                                 "",
+		"\uFEFFgroup\ttier\tlabel\tid\r\ng\tordinary\tbenign\ta\r\n\r\n":  "",
+		"ID \tLabel\tTier\tGroup\n \n a\tBenign \tordinary\tg \n\t\t\t\n": "",
 
-		"":                            `no column "id"`,
-		head + "a\tbenign\n":          "line 2",
+		"":                            "is empty",
+		"id,label,tier,group\n":       "with tabs between them",
+		head + "a\tbenign\n":          `the row of "a" has 2 cells`,
 		head + "a\tgood\tt\tg\n":      `the label "good"`,
 		head + "../a\tbenign\tt\tg\n": "not the name of a folder",
 		head + "a\tbenign\tt\tg\na\tbenign\tt\tg\n": "listed twice",
