@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/user"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -15,6 +17,7 @@ import (
 	"github.com/skillcdr/skillcdr/internal/service/wire"
 	"github.com/skillcdr/skillcdr/quarantine"
 	"github.com/skillcdr/skillcdr/sign"
+	"github.com/skillcdr/skillcdr/skill"
 )
 
 // passwordVariable is cosign's, since the encrypted form of a key is too.
@@ -59,8 +62,32 @@ func (f *keyFlag) open(pipeline *skillcdr.Pipeline, config skillcdr.Config, do f
 	return closing(v, do(v, config))
 }
 
-// tool names the program in clearances.
-func tool() string { return "skillcdr " + version() }
+// tool names the program in clearances. The ledger reuses a decision only under
+// the same name, so a build that no version identifies gets a digest as well.
+func tool() string {
+	name := "skillcdr " + version()
+	if !strings.HasSuffix(name, "(devel)") && !strings.HasSuffix(name, "+dirty") {
+		return name
+	}
+	head := make([]byte, 32<<10) // where the linker puts the build's id
+	if err := readExecutable(head); err != nil {
+		return name
+	}
+	return fmt.Sprintf("%s %.12s", name, skill.Sum(head))
+}
+
+func readExecutable(head []byte) error {
+	name, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	f, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	_, err = io.ReadFull(f, head)
+	return closing(f, err)
+}
 
 // withStore calls do with the quarantine, for commands that need no key.
 func withStore(do func(*quarantine.Store) error) error {
