@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/skillcdr/skillcdr/delivery"
@@ -252,14 +253,17 @@ func deliverable(r *skill.Result, rel *release) (*skill.Bundle, error) {
 		return nil, errors.New("the skill was not rebuilt in full")
 	}
 	b := r.Rebuilt
-	if len(r.Unrebuilt) > 0 {
-		files := append([]skill.File(nil), b.Files()...)
+	if len(r.Unrebuilt) > 0 || slices.ContainsFunc(b.Files(), func(f skill.File) bool { return skill.DeliveredPath(f.Path) != f.Path }) {
+		files := slices.Clone(b.Files())
 		for _, name := range r.Unrebuilt {
 			f, ok := r.Input.File(name)
 			if !ok {
 				return nil, fmt.Errorf("%q is not a file of the skill", name)
 			}
 			files = append(files, f)
+		}
+		for i, f := range files {
+			files[i].Path = skill.DeliveredPath(f.Path)
 		}
 		b = skill.NewBundle(b.Folder(), files, nil)
 	}

@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"github.com/skillcdr/skillcdr/internal/archive"
 	"github.com/skillcdr/skillcdr/internal/fileset"
@@ -122,10 +123,6 @@ func (f Finder) open(name string) (iter.Seq[Item], error) {
 	base, origin := filepath.Base(name), skill.Origin{Source: resolved}
 	if isManifest(base) {
 		base = filepath.Base(filepath.Dir(resolved)) + ".md" // the folder names the skill
-		// The skill has been named by one of its files, and the rest go unread.
-		if beside, _ := os.ReadDir(filepath.Dir(resolved)); len(beside) > 1 && f.Strays != nil {
-			f.Strays(name, len(beside)-1)
-		}
 	}
 	if err := fileset.CheckTotals(1, info.Size(), f.Limits); err != nil {
 		return only(unread(name, base, origin, err)), nil
@@ -138,7 +135,38 @@ func (f Finder) open(name string) (iter.Seq[Item], error) {
 	if err != nil {
 		return nil, cause(err)
 	}
+	if isManifest(filepath.Base(name)) {
+		// The skill has been named by one of its files, and the rest would go unread.
+		beside, _ := os.ReadDir(filepath.Dir(resolved))
+		if part := partBeside(resolved, data, beside); part != "" {
+			return nil, fmt.Errorf("it refers to %q beside it: name the skill's folder, so that all of it is read", part)
+		}
+		if len(beside) > 1 && f.Strays != nil {
+			f.Strays(name, len(beside)-1)
+		}
+	}
 	return f.Bytes(name, base, data, origin), nil
+}
+
+// partBeside returns a file that a manifest's text names within its folder, or "".
+// The folder cannot simply be taken for the skill: it may be one of downloads.
+func partBeside(manifest string, text []byte, beside []os.DirEntry) string {
+	tops := make(map[string]bool, len(beside))
+	for _, e := range beside {
+		tops[e.Name()] = !isManifest(e.Name())
+	}
+	for word := range strings.FieldsFuncSeq(string(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-/", r)
+	}) {
+		word = path.Clean("/" + strings.TrimRight(word, "."))[1:] // "./a" and the "/a" of "{baseDir}/a" are "a"
+		if top, _, _ := strings.Cut(word, "/"); !tops[top] || !strings.ContainsAny(word, "./") {
+			continue
+		}
+		if info, err := os.Lstat(filepath.Join(filepath.Dir(manifest), word)); err == nil && !info.IsDir() {
+			return word
+		}
+	}
+	return ""
 }
 
 // resolve returns the absolute path of name, without links.

@@ -72,13 +72,14 @@ func NewClearance(r *skill.Result, delivered *skill.Bundle) *Clearance {
 		return name
 	}
 	for _, removal := range r.Removed {
+		removal.File = skill.DeliveredPath(removal.File)
 		if name := deliveredName(removal.File); name != removal.File {
 			removal.Position = skill.Position{File: name}
 		}
 		c.Removed = append(c.Removed, removal)
 	}
 	for _, e := range r.Exceptions {
-		e.File = deliveredName(e.File)
+		e.File = deliveredName(skill.DeliveredPath(e.File))
 		c.Exceptions = append(c.Exceptions, e)
 	}
 	return c

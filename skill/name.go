@@ -33,3 +33,12 @@ func Slug(s string) string {
 // ValidName reports whether name is 1 to 64 lower-case ASCII letters, digits
 // and single inner hyphens, which is safe as a folder's name.
 func ValidName(name string) bool { return name != "" && Slug(name) == name }
+
+// DeliveredPath returns the path under which a skill's file is delivered. Only
+// a "skill.md" changes: where letter case counts, most hosts would not load it.
+func DeliveredPath(path string) string {
+	if strings.EqualFold(path, "SKILL.md") {
+		return "SKILL.md"
+	}
+	return path
+}

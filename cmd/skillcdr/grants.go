@@ -33,7 +33,7 @@ level above the policy's max_shell_level.`,
 	f.trust.register(cmd)
 	registerPolicy(cmd, &f.policy)
 	registerChoice(cmd, &f.host, "for", "whose configuration to print", host.Grantees()...)
-	cmd.MarkFlagsOneRequired("for")
+	_ = cmd.MarkFlagRequired("for") // the flag exists
 	return cmd
 }
 

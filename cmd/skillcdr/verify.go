@@ -156,9 +156,12 @@ func remedy(o delivery.Outcome) string {
 	case delivery.Cache:
 		return `delete the cache, or let "skillcdr verify DIR -- COMMAND" do so before it starts the agent`
 	case delivery.Added:
+		if o.Faults[0].File == "" {
+			return "move the file away: a volume holds only delivered skills"
+		}
 		return `"skillcdr vet --repair NAME" moves out what was added; if that is the skill's own data, first list it under state in the policy`
 	}
-	return `"skillcdr vet --repair NAME" delivers a skill afresh, and keeps what was added to it`
+	return `"skillcdr vet --repair NAME" delivers a skill afresh, and moves what was changed to the state folder`
 }
 
 // An ageValue is a flag that takes a duration, or a number of days.
