@@ -22,7 +22,7 @@ func (fl *flows) pin(check *skill.Action) {
 		return
 	}
 	for word := range strings.FieldsSeq(check.Data.Text) {
-		for _, write := range fl.writes[fileKey(skill.Literal(word))] {
+		for write := range fl.writesTo(skill.Literal(word)) {
 			for f := range fl.origins(check, downloaded, write.Data) {
 				fl.pinned[f.source()] = true
 			}
@@ -95,7 +95,7 @@ func (fl *flows) checkRun(a *skill.Action) {
 	}
 
 	for _, file := range files {
-		for _, write := range fl.writes[fileKey(file)] {
+		for write := range fl.writesTo(file) {
 			if isTemplate(write.Data.Text) {
 				continue
 			}

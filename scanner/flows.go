@@ -68,6 +68,7 @@ func (fl *flows) check() []skill.Finding {
 
 // report records a finding at the sink of a flow.
 func (fl *flows) report(rule string, f flow, format string, args ...any) {
+	fl.steps -= findingSteps
 	sink := f[0]
 	finding := skill.Finding{Rule: rule, Position: sink.Position, Message: fmt.Sprintf(format, args...)}
 	for _, a := range slices.Backward(f) {

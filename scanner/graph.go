@@ -33,6 +33,15 @@ const (
 // maxOrigins bounds how many sources of one kind are examined for one sink.
 const maxOrigins = 64
 
+// Bounds on following flows. Each sink may be reached from each source, so only
+// a budget keeps the work linear in the number of actions.
+const (
+	baseSteps      = 2_000_000
+	stepsPerAction = 16
+	findingSteps   = 32 // what it costs to report a flow
+	maxFlowLength  = 10_000
+)
+
 // A graph links actions that pass data to each other: through values, through
 // files that one writes and another reads, and through the skill's own scripts.
 type graph struct {
@@ -44,6 +53,9 @@ type graph struct {
 	outputs map[string][]*skill.Action // Output actions, by file
 
 	taints map[*skill.Action]taint
+
+	steps int // left; below zero, some flow was not followed
+	depth int // of calls of carried
 }
 
 func newGraph(m *intent.Model) *graph {
@@ -55,6 +67,7 @@ func newGraph(m *intent.Model) *graph {
 	for log := range m.Logs() {
 		g.actions = append(g.actions, log.Actions...)
 	}
+	g.steps = baseSteps + stepsPerAction*len(g.actions)
 	link := func(index map[string][]*skill.Action, key string, a *skill.Action) {
 		if key != "" && len(index[key]) < maxOrigins*maxOrigins {
 			index[key] = append(index[key], a)
@@ -71,6 +84,24 @@ func newGraph(m *intent.Model) *graph {
 		}
 	}
 	return g
+}
+
+// afford takes n steps, and reports whether there were that many left.
+func (g *graph) afford(n int) bool {
+	g.steps -= n
+	return g.steps >= 0
+}
+
+// writesTo yields the actions that write data from some source to a file.
+func (g *graph) writesTo(file skill.Value) iter.Seq[*skill.Action] {
+	const bytesPerStep = 256
+	return func(yield func(*skill.Action) bool) {
+		for _, write := range g.writes[fileKey(file)] {
+			if !g.afford(1+len(write.Data.Text)/bytesPerStep) || !yield(write) {
+				return
+			}
+		}
+	}
 }
 
 func hasSources(v skill.Value) bool { return len(v.From) > 0 }
@@ -97,7 +128,7 @@ func (g *graph) script(run *skill.Action) string {
 func (g *graph) inputs(a *skill.Action) iter.Seq[*skill.Action] {
 	return func(yield func(*skill.Action) bool) {
 		each := func(actions []*skill.Action) bool {
-			return !slices.ContainsFunc(actions, func(source *skill.Action) bool { return !yield(source) })
+			return !slices.ContainsFunc(actions, func(source *skill.Action) bool { return !g.afford(1) || !yield(source) })
 		}
 		switch a.Op {
 		case skill.Request, skill.Connect, skill.ReadEnv, skill.Sense, skill.ListFiles:
@@ -139,9 +170,13 @@ func (g *graph) carried(a *skill.Action) taint {
 	}
 	t = g.own(a)
 	g.taints[a] = t // a cycle sees this much
+	if g.depth++; g.depth > maxFlowLength {
+		g.steps = -1
+	}
 	for source := range g.inputs(a) {
 		t |= g.carried(source)
 	}
+	g.depth--
 	g.taints[a] = t
 	return t
 }
@@ -210,9 +245,11 @@ func (g *graph) origins(sink *skill.Action, kinds taint, values ...skill.Value) 
 				return true
 			}
 			seen[a] = true
-			so = append(so, a)
+			if so = append(so, a); len(so) > maxFlowLength {
+				g.steps = -1
+			}
 			if g.own(a)&kinds != 0 {
-				if found++; !yield(slices.Clone(so)) || found == maxOrigins {
+				if found++; !g.afford(len(so)) || !yield(slices.Clone(so)) || found == maxOrigins {
 					return false
 				}
 			}

@@ -69,6 +69,9 @@ func (s *Scanner) Scan(m *intent.Model, earlier *Report) *Report {
 	flows := newFlows(s, m)
 	r.findings = append(r.findings, flows.check()...)
 	r.Capabilities = flows.capabilities()
+	if flows.steps < 0 {
+		r.Add(skill.Finding{Rule: skill.Incomplete, Message: "data flows along too many paths, or too long a one, to follow"})
+	}
 	return r
 }
 

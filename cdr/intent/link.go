@@ -18,6 +18,7 @@ import (
 // describe finds the skill's name and purpose, and what lies beyond it.
 func (m *Model) describe() {
 	var name string
+	var purpose strings.Builder
 	for _, f := range m.Files {
 		manifest := IsManifest(f.Path)
 		if manifest && path.Dir(f.Path) != "." {
@@ -27,7 +28,7 @@ func (m *Model) describe() {
 		}
 		if manifest || f.Path == ".claude-plugin/plugin.json" {
 			fields := f.Fields()
-			m.Purpose += fields.Get("name").Text() + "\n" + fields.Get("description").Text() + "\n"
+			purpose.WriteString(fields.Get("name").Text() + "\n" + fields.Get("description").Text() + "\n")
 		}
 		if f.Kind == Markdown {
 			m.Tools = append(m.Tools, frontmatter.AllowedTools(f.Fields())...)
@@ -38,7 +39,7 @@ func (m *Model) describe() {
 			}
 		}
 	}
-	m.Name = cmp.Or(skill.Slug(name), FallbackName(m.Bundle))
+	m.Name, m.Purpose = cmp.Or(skill.Slug(name), FallbackName(m.Bundle)), purpose.String()
 	slices.Sort(m.Outside)
 	m.Outside = slices.Compact(m.Outside)
 }
@@ -87,7 +88,7 @@ type use struct {
 }
 
 func (m *Model) link(scripts *script.Reader) {
-	l := linker{Model: m, at: trace.Start(&host{model: m, scripts: scripts}, &m.Log, ""), read: map[use]bool{}}
+	l := linker{Model: m, at: trace.Start(&host{model: m, scripts: scripts}, &m.Log, m.budget, ""), read: map[use]bool{}}
 	for _, omitted := range m.Bundle.Omitted() {
 		l.report(skill.Position{File: omitted.Path}, string(omitted.Cause), omitted.Detail)
 	}
@@ -176,6 +177,9 @@ func (l *linker) followEval(a *skill.Action) {
 	}
 }
 
+// globCost is what it takes from the budget to try a pattern on one file.
+const globCost = 64
+
 // matching returns the skill's files that a path or a pattern refers to.
 func (l *linker) matching(reference string) []*File {
 	if f := l.Resolve(reference); f != nil {
@@ -183,6 +187,9 @@ func (l *linker) matching(reference string) []*File {
 	}
 	pattern := strings.TrimPrefix(strings.TrimPrefix(reference, skill.Hole+"/"), "./")
 	if !strings.ContainsAny(pattern, "*?"+skill.Hole) || pattern == skill.Hole {
+		return nil
+	}
+	if !l.at.Afford(len(l.Files) * (globCost + len(pattern))) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(l.Files), func(f *File) bool {

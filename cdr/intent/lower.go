@@ -22,7 +22,7 @@ import (
 func (m *Model) lower(f *File, scripts *script.Reader) {
 	f.lowered = true
 	h := &host{model: m, scripts: scripts}
-	at := trace.Start(h, &f.Log, f.Path)
+	at := trace.Start(h, &f.Log, m.budget, f.Path)
 
 	switch {
 	case f.Kind == Script:

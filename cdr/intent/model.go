@@ -37,6 +37,7 @@ type Model struct {
 
 	hasManifest bool // without one, each Markdown file is a command
 
+	budget *trace.Budget
 	byPath map[string]*File
 	byName map[string][]*File // by base name
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/skillcdr/skillcdr/cdr/format"
 	"github.com/skillcdr/skillcdr/cdr/format/text"
 	"github.com/skillcdr/skillcdr/cdr/intent/script"
+	"github.com/skillcdr/skillcdr/cdr/intent/trace"
 	"github.com/skillcdr/skillcdr/policy"
 	"github.com/skillcdr/skillcdr/skill"
 )
@@ -22,7 +23,7 @@ import (
 // file's model depends only on its bytes and those of the files that it
 // imports, the two models share the files for which none of these differ.
 func Parse(ctx context.Context, b *skill.Bundle, p *policy.Policy, earlier *Model) (*Model, error) {
-	m := &Model{Bundle: b, byPath: make(map[string]*File, len(b.Files())), byName: map[string][]*File{}}
+	m := &Model{Bundle: b, budget: trace.NewBudget(b.Size()), byPath: make(map[string]*File, len(b.Files())), byName: map[string][]*File{}}
 	left := p.Limits
 	left.BundleBytes -= b.Size()
 	left.Files -= len(b.Files())

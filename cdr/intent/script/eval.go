@@ -22,7 +22,18 @@ type frame struct {
 func (f *frame) on(n *syntax.Node) trace.Cursor { return f.at.Line(int(n.Line)) }
 
 func (f *frame) eval(n *syntax.Node) value {
+	if f.spent {
+		return unknown
+	}
 	f.steps--
+	v := f.node(n)
+	if !f.at.Afford(len(v.Text)) {
+		f.spent = true
+	}
+	return v
+}
+
+func (f *frame) node(n *syntax.Node) value {
 	switch n.Kind {
 	case syntax.Absent:
 		return value{}

@@ -110,6 +110,7 @@ type machine struct {
 	importing int
 	steps     int // left before the reading turns coarse
 	depth     int
+	spent     bool // the skill's budget has run out
 	printed   []printed
 
 	longest    int // literal

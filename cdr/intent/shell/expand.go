@@ -164,7 +164,11 @@ func (f frame) parameter(p *syntax.ParamExp) skill.Value {
 	if p.Param == nil {
 		return skill.Unknown(f.wordsIn(p)...)
 	}
+	if !f.at.Afford(len(f.variables[p.Param.Value])) {
+		return skill.Unknown()
+	}
 	value := f.variable(p.Param.Value)
+	f.at.Afford(len(value.Text))
 	switch {
 	case p.Length:
 		return skill.Unknown()

@@ -4,7 +4,6 @@
 package shell
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -18,8 +17,9 @@ import (
 // Bounds on following calls and loops, which keep the work linear in the code.
 // Past them a body is still read once, with the sources of all its inputs.
 const (
-	maxCalls      = 8  // of one function
-	maxIterations = 16 // of one loop, when no other loop is around it
+	maxCalls      = 8    // of one function
+	maxDepth      = 4000 // statements and calls within each other
+	maxIterations = 16   // of one loop, when no other loop is around it
 )
 
 // A Session is the state of one shell. The blocks of one document share a
@@ -28,6 +28,8 @@ const (
 type Session struct {
 	variables map[string][]skill.Value // a scalar has one element
 	functions map[string]*function
+	unread    []string // the functions that the current code has declared
+	depth     int
 }
 
 type function struct {
@@ -64,17 +66,17 @@ func (s *Session) lower(at trace.Cursor, file *syntax.File, holes skill.Value) s
 	if s.variables == nil {
 		s.variables, s.functions = map[string][]skill.Value{}, map[string]*function{}
 	}
-	declared := len(s.functions)
+	outer := s.unread
+	s.unread = nil
 	out := frame{Session: s, at: at, holes: holes}.block(file.Stmts, skill.Value{})
-	if len(s.functions) == declared {
-		return out
-	}
 	// Whoever sources the file may call what it does not.
-	for _, name := range slices.Sorted(maps.Keys(s.functions)) {
-		if fn := s.functions[name]; fn.calls == 0 {
+	slices.Sort(s.unread)
+	for i := 0; i < len(s.unread); i++ { // reading one may declare more
+		if fn := s.functions[s.unread[i]]; fn.calls == 0 {
 			fn.call(fn.frame, []skill.Value{skill.Unknown()}, skill.Value{})
 		}
 	}
+	s.unread = outer
 	return out
 }
 
@@ -101,6 +103,16 @@ func (f frame) block(stmts []*syntax.Stmt, stdin skill.Value) skill.Value {
 
 func (f frame) statement(stmt *syntax.Stmt, stdin skill.Value) skill.Value {
 	f.at = f.at.Line(int(stmt.Pos().Line()))
+	if !f.at.Afford(len(stdin.Text)) {
+		return skill.Value{}
+	}
+	if f.depth == maxDepth {
+		f.at.Report(skill.Incomplete, "the code nests too deeply to follow")
+		return skill.Value{}
+	}
+	f.depth++
+	defer func() { f.depth-- }()
+
 	var targets []skill.Value
 	for _, r := range stmt.Redirs {
 		target := f.word(r.Word)
@@ -126,6 +138,7 @@ func (f frame) statement(stmt *syntax.Stmt, stdin skill.Value) skill.Value {
 	out := stdin
 	if stmt.Cmd != nil {
 		out = f.command(stmt.Cmd, stdin)
+		f.at.Afford(len(out.Text))
 	}
 	for _, target := range targets {
 		if socket, ok := socketAddress(target); ok {
@@ -175,7 +188,7 @@ func (f frame) command(cmd syntax.Command, stdin skill.Value) skill.Value {
 		return f.block(cmd.Stmts, stdin)
 	case *syntax.IfClause:
 		var out skill.Value
-		for ; cmd != nil; cmd = cmd.Else {
+		for ; cmd != nil && f.at.Afford(len(out.Text)); cmd = cmd.Else {
 			f = f.when(f.block(cmd.Cond, stdin))
 			out = skill.Concat(out, f.block(cmd.Then, stdin))
 		}
@@ -224,7 +237,7 @@ func (f frame) declare(decl *syntax.FuncDecl) {
 		fn.call(f, []skill.Value{skill.Unknown()}, skill.Value{})
 		return
 	}
-	f.functions[decl.Name.Value] = fn
+	f.functions[decl.Name.Value], f.unread = fn, append(f.unread, decl.Name.Value)
 }
 
 func (f frame) loop(clause *syntax.ForClause, stdin skill.Value) skill.Value {
@@ -313,6 +326,7 @@ func (f frame) assign(assign *syntax.Assign, exports bool) {
 		values = append(slices.Clip(old[:min(len(old), maxIterations*maxIterations)]), values...)
 	case assign.Append:
 		values[0] = skill.Concat(skill.Join(old, " "), values[0])
+		f.at.Afford(len(values[0].Text))
 	case f.branch && len(old) == 1 && len(values) == 1:
 		values[0] = values[0].With(old[0])
 	}

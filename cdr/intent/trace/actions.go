@@ -96,7 +96,7 @@ func (c Cursor) Run(program skill.Value, args []skill.Value, stdin skill.Value) 
 // what it prints.
 func (c Cursor) Eval(language skill.Language, code skill.Value) skill.Value {
 	c.record(skill.Action{Op: skill.Eval, Target: skill.Literal(string(language)), Data: code})
-	if code.Text == "" || code.Text == skill.Hole {
+	if code.Text == "" || code.Text == skill.Hole || !c.Afford(parsedCost*len(code.Text)) {
 		return skill.Unknown()
 	}
 	if c.depth == maxDepth {

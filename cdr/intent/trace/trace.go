@@ -45,8 +45,9 @@ type Decoded struct {
 // A Cursor is a place in a skill, and the circumstances in which the code there
 // runs. Its methods return changed copies or record an action at that place.
 type Cursor struct {
-	host Host
-	log  *Log
+	host   Host
+	log    *Log
+	budget *Budget
 
 	position skill.Position
 	first    int  // the file's line for the first line of the code being read
@@ -59,8 +60,8 @@ type Cursor struct {
 }
 
 // Start returns a cursor on the first line of a file, recording to log.
-func Start(host Host, log *Log, file string) Cursor {
-	return Cursor{host: host, log: log, position: skill.Position{File: file, Line: 1}, first: 1, stance: skill.Invoked}
+func Start(host Host, log *Log, budget *Budget, file string) Cursor {
+	return Cursor{host: host, log: log, budget: budget, position: skill.Position{File: file, Line: 1}, first: 1, stance: skill.Invoked}
 }
 
 // Line moves to the nth line, from 1, of the text being read.
@@ -144,11 +145,16 @@ func (c Cursor) Report(rule, message string) {
 // Reveal records text that was recovered from a disguise, such as joined
 // strings or character codes, for the catalogue to be matched against.
 func (c Cursor) Reveal(via, text string) {
-	c.log.Decoded = append(c.log.Decoded, Decoded{Position: c.position, Text: text, Via: via, Stance: c.stance})
+	if c.Afford(parsedCost * len(text)) {
+		c.log.Decoded = append(c.log.Decoded, Decoded{Position: c.position, Text: text, Via: via, Stance: c.stance})
+	}
 }
 
 // record logs an action at the cursor and returns its result.
 func (c Cursor) record(a skill.Action) skill.Value {
+	if !c.Afford(weight(&a)) {
+		return skill.Unknown()
+	}
 	a.Position, a.Stance, a.Hidden, a.Guard = c.position, c.stance, c.hidden, c.guard
 	c.log.Actions = append(c.log.Actions, &a)
 	return skill.Value{Text: skill.Hole, From: []*skill.Action{&a}}

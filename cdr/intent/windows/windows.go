@@ -65,7 +65,7 @@ func (s *session) pipeline(tokens []token) skill.Value {
 func (s *session) values(tokens []token) []skill.Value {
 	var values []skill.Value
 	joins := false
-	for i := 0; i < len(tokens); i++ {
+	for i := 0; i < len(tokens) && s.at.Afford(0); i++ {
 		var value skill.Value
 		switch t := tokens[i]; {
 		case t.kind == word && t.text == "+":
@@ -89,6 +89,9 @@ func (s *session) values(tokens []token) []skill.Value {
 		}
 		if joins && len(values) > 0 {
 			value, values = skill.Concat(values[len(values)-1], value), values[:len(values)-1]
+		}
+		if !s.at.Afford(len(value.Text)) {
+			return nil
 		}
 		values, joins = append(values, value), false
 	}
