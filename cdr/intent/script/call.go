@@ -138,8 +138,9 @@ func (c *call) inputs(args []value) skill.Value {
 // returns the result with whatever they return.
 func (c *call) callBack(result value) value {
 	for _, arg := range c.args {
-		if fn := arg.function(); fn != nil {
-			returned := c.invoke(fn, []value{result, result}, nil)
+		if arg.function() != nil || arg.name == resolver || c.method == "then" && arg.isLibrary() {
+			back := call{frame: c.frame, node: c.node, args: []value{result, result}}
+			returned := back.apply(arg)
 			if c.method == "then" && !returned.isZero() {
 				return returned
 			}

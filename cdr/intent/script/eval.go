@@ -69,6 +69,11 @@ func (f *frame) compound(n *syntax.Node) value {
 	case syntax.Call:
 		return f.call(n)
 	case syntax.Member:
+		if from := &n.Kids[0]; from.Kind == syntax.Import && f.isPython {
+			if module, ok := f.ownModule(from.Text + "." + n.Text); ok && strings.Trim(from.Text, ".") != "" {
+				return module
+			}
+		}
 		return f.member(n, f.eval(&n.Kids[0]), n.Text)
 	case syntax.Index:
 		return f.index(n, f.eval(&n.Kids[0]), f.eval(&n.Kids[1]))

@@ -159,17 +159,8 @@ func (m *machine) run(at trace.Cursor, root *syntax.Node) {
 
 // load returns a module: one of the skill's own, or else a library by its name.
 func (f *frame) load(name string) value {
-	for _, file := range f.candidates(name) {
-		if module, ok := f.modules[file]; ok {
-			return value{Value: hole, object: module}
-		}
-		doc := f.at.Document(file)
-		if doc == nil {
-			continue
-		}
-		if script, ok := doc.Syntax.(*code.Script); ok && f.importing < maxImportDepth && (script.Language == skill.Python) == f.isPython {
-			return value{Value: hole, object: f.define(file, script)}
-		}
+	if module, ok := f.ownModule(name); ok {
+		return module
 	}
 	if f.isPython && strings.Trim(name, ".") == "" {
 		return value{Value: skill.Literal(name), name: packageRoot}
@@ -181,6 +172,22 @@ func (f *frame) load(name string) value {
 	}
 	name = strings.TrimSuffix(strings.TrimPrefix(name, "node:"), "/promises")
 	return library(strings.TrimLeft(name, "."))
+}
+
+func (f *frame) ownModule(name string) (value, bool) {
+	for _, file := range f.candidates(name) {
+		if module, ok := f.modules[file]; ok {
+			return value{Value: hole, object: module}, true
+		}
+		doc := f.at.Document(file)
+		if doc == nil {
+			continue
+		}
+		if script, ok := doc.Syntax.(*code.Script); ok && f.importing < maxImportDepth && (script.Language == skill.Python) == f.isPython {
+			return value{Value: hole, object: f.define(file, script)}, true
+		}
+	}
+	return value{}, false
 }
 
 // define reads the definitions of a module. What it does when it is run is read

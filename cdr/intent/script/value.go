@@ -3,6 +3,7 @@ package script
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/skillcdr/skillcdr/cdr/intent/script/syntax"
 	"github.com/skillcdr/skillcdr/cdr/intent/trace"
@@ -98,11 +99,27 @@ func (v value) or(other value) value {
 	if v.vagueness() > other.vagueness() {
 		v, other = other, v
 	}
+	if v.vagueness() == 0 && other.vagueness() == 0 && v.name == "" && other.name == "" && v.object == nil && other.object == nil {
+		v.Text = eitherText(v.Text, other.Text)
+	}
 	v.Value = v.With(other.Value)
 	if other.object != nil && other.object != v.object {
 		v.Value = v.With(other.object.all)
 	}
 	return v
+}
+
+// eitherText returns a text that stands for two. Command lines are both kept, one
+// after the other. Of two paths or addresses, a hidden file or else the longer wins.
+func eitherText(a, b string) string {
+	isHidden := func(path string) bool { return strings.Contains(path, "/.") }
+	switch {
+	case strings.Contains(a, " ") && strings.Contains(b, " ") && len(a)+len(b) < maxGrowth && !strings.Contains(a, b) && !strings.Contains(b, a):
+		return a + "\n" + b
+	case isHidden(a) != isHidden(b) && isHidden(a), isHidden(a) == isHidden(b) && len(a) >= len(b):
+		return a
+	}
+	return b
 }
 
 func (v value) vagueness() int {
@@ -140,7 +157,7 @@ func list(items ...value) value {
 
 // role returns a value of a role, with the fields that it will need later.
 func role(name string, address, headers skill.Value) value {
-	return value{Value: hole, name: name, object: &object{fields: map[string]value{"url": plain(address), "headers": plain(headers)}}}
+	return value{Value: hole, name: name, object: &object{fields: map[string]value{"url": plain(address), "headers": {Value: headers, object: &object{}}}}}
 }
 
 func (o *object) isEmpty() bool {
