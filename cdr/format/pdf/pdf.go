@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -29,8 +30,9 @@ import (
 const (
 	maxObjects  = 100_000
 	maxDepth    = 64
-	maxExpanded = 32 << 20 // bytes of content and dropped streams, each time that they are read
+	maxExpanded = 32 << 20 // bytes of the streams that are decoded, and of their text
 	maxPacked   = 16 << 20 // bytes of object streams
+	maxRead     = 96 << 20 // bytes that the library reads; objects may overlap
 )
 
 var errExpands = fmt.Errorf("%w: the PDF expands too far", format.ErrLimit)
@@ -40,9 +42,10 @@ func Is(data []byte) bool { return bytes.HasPrefix(data, []byte("%PDF-")) }
 
 // Parse is the [format.Parser] for PDF.
 func Parse(src format.Source) (*format.Document, error) {
-	read, err := pdfcpu.Read(context.Background(), bytes.NewReader(src.Data), configure(src.Data))
+	file := &meter{ReadSeeker: bytes.NewReader(src.Data), left: maxRead}
+	read, err := pdfcpu.Read(context.Background(), file, configure(src.Data))
 	switch {
-	case errors.Is(err, filter.ErrDecodeLimitExceeded):
+	case file.left < 0, errors.Is(err, filter.ErrDecodeLimitExceeded):
 		return nil, errExpands
 	case err != nil:
 		return nil, fmt.Errorf("the PDF cannot be read: %w", err)
@@ -51,7 +54,7 @@ func Parse(src format.Source) (*format.Document, error) {
 	case read.Root == nil:
 		return nil, errors.New("the PDF has no catalogue")
 	}
-	d := &document{table: read.XRefTable, budget: maxExpanded, kept: map[int]bool{}, fonts: map[types.IndirectRef]*font{}}
+	d := &document{data: src.Data, table: read.XRefTable, budget: maxExpanded, kept: map[int]bool{}, fonts: map[types.IndirectRef]*font{}}
 	out := d.write()
 	d.readPages()
 	d.readDropped()
@@ -64,6 +67,21 @@ func Parse(src format.Source) (*format.Document, error) {
 	d.Unchecked = []string{"pictures and fonts in a PDF were not read for text"}
 	d.Syntax = binfile.Rebuilt(out)
 	return &d.Document, nil
+}
+
+// A meter fails once it has read its share.
+type meter struct {
+	io.ReadSeeker
+	left int
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	if m.left < 0 {
+		return 0, errExpands
+	}
+	n, err := m.ReadSeeker.Read(p)
+	m.left -= n
+	return n, err
 }
 
 // configure returns settings that use no file and no network.
@@ -87,6 +105,7 @@ func configure(data []byte) *model.Configuration {
 // A document is a PDF being read. After a fault its methods return nothing.
 type document struct {
 	binfile.Report
+	data   []byte
 	table  *model.XRefTable
 	err    error
 	budget int64        // what is left of maxExpanded
@@ -114,6 +133,17 @@ func (d *document) resolve(o types.Object) types.Object {
 		d.fail(fmt.Errorf("the PDF cannot be read: %w", err))
 	}
 	return o
+}
+
+// checkNull fails if an object that reads as null is one that the library skipped.
+func (d *document) checkNull(ref types.IndirectRef) {
+	entry := d.table.Table[int(ref.ObjectNumber)]
+	if entry == nil || entry.Free || entry.Offset == nil || *entry.Offset <= 0 || *entry.Offset > int64(len(d.data)) {
+		return
+	}
+	if _, body, _ := bytes.Cut(d.data[*entry.Offset:], []byte("obj")); !bytes.HasPrefix(bytes.TrimLeft(body, space), []byte("null")) {
+		d.fail(fmt.Errorf("object %d of the PDF cannot be read", ref.ObjectNumber))
+	}
 }
 
 // dict returns a dictionary, or that of a stream, or nil.

@@ -43,7 +43,11 @@ func (d *document) write() []byte {
 	for i := 0; i < len(w.queue) && d.err == nil; i++ {
 		xref = fmt.Appendf(xref, "%010d 00000 n \n", len(w.out))
 		w.out = fmt.Appendf(w.out, "%d 0 obj\n", i+1)
-		w.object(d.resolve(w.queue[i].ref), w.queue[i].ownsNames)
+		o := d.resolve(w.queue[i].ref)
+		if o == nil {
+			d.checkNull(w.queue[i].ref)
+		}
+		w.object(o, w.queue[i].ownsNames)
 		w.out = append(w.out, "\nendobj\n"...)
 	}
 	return fmt.Appendf(w.out, "xref\n0 %d\n%strailer\n<</Root 1 0 R/Size %[1]d>>\nstartxref\n%[3]d\n%%%%EOF\n", len(w.queue)+1, xref, len(w.out))

@@ -4,6 +4,7 @@ package formattest
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"os/exec"
 	"slices"
 	"strings"
@@ -94,4 +95,26 @@ func Run(t testing.TB, stdin []byte, program string, args ...string) []byte {
 		t.Fatalf("%s %q: %v\n%s", program, args, err, &stderr)
 	}
 	return out
+}
+
+// Mutate checks [Try] on seeded, damaged copies of a binary file.
+func Mutate(t *testing.T, parse format.Parser, path string, data []byte, copies int) {
+	t.Helper()
+	random := rand.New(rand.NewPCG(1, 2))
+	for range copies {
+		damaged := slices.Clone(data)
+		for range 1 + random.IntN(3) {
+			damaged[random.IntN(1+random.IntN(len(data)))] = byte(random.Uint32()) // headers more often
+		}
+		_, _, _ = Try(t, parse, Source(path, damaged))
+		_, _, _ = Try(t, parse, Source(path, data[:random.IntN(len(data))]))
+	}
+}
+
+// Fuzz checks [Try] on whatever the fuzzer makes of the seeds.
+func Fuzz(f *testing.F, parse format.Parser, seeds ...[]byte) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) { _, _, _ = Try(t, parse, Source("file", data)) })
 }
