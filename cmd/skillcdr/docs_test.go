@@ -24,7 +24,7 @@ func TestDocs(t *testing.T) {
 		}
 		return setup(env)
 	}
-	for _, page := range []string{"README", "docs/benchmark", "docs/cli", "docs/installing", "docs/policy", "docs/publishing", "docs/registry"} {
+	for _, page := range []string{"README", "docs/benchmark", "docs/cli", "docs/installing", "docs/policy", "docs/publishing", "docs/registry", "docs/writing-rules"} {
 		text, err := os.ReadFile("../../" + page + ".md")
 		if err != nil {
 			t.Fatal(err)
@@ -40,7 +40,8 @@ func TestDocs(t *testing.T) {
 	testscript.Run(t, params)
 }
 
-// session turns the console blocks of a page into a script.
+// session turns the console blocks of a page into a script. A YAML block that
+// starts with a version becomes the file policy.yaml.
 func session(page string) string {
 	var script strings.Builder
 	for _, block := range regexp.MustCompile("(?s)```console\r?\n(.*?)```").FindAllStringSubmatch(page, -1) {
@@ -54,6 +55,9 @@ func session(page string) string {
 				fmt.Fprintf(&script, "stdout '%s'\n", pattern)
 			}
 		}
+	}
+	if policy := regexp.MustCompile("(?s)```yaml\n(version: .*?)```").FindStringSubmatch(page); policy != nil {
+		script.WriteString("-- policy.yaml --\n" + policy[1])
 	}
 	return script.String()
 }
