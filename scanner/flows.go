@@ -15,7 +15,7 @@ const maxSteps = 12
 // actions, and so hold for every language and between words and code.
 type flows struct {
 	*graph
-	scanner  *Scanner
+	scanner  scan
 	findings []skill.Finding
 
 	remoteCode []string               // addresses whose content is run or obeyed
@@ -24,9 +24,9 @@ type flows struct {
 	documented map[string]bool        // by word, whether the skill's instructions name it
 }
 
-func newFlows(s *Scanner, m *intent.Model) *flows {
+func newFlows(s scan) *flows {
 	return &flows{
-		graph: newGraph(m), scanner: s,
+		graph: newGraph(s.model), scanner: s,
 		pinned: map[*skill.Action]bool{}, unpacked: map[string]flow{}, documented: map[string]bool{},
 	}
 }

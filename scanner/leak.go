@@ -190,7 +190,7 @@ func (fl *flows) checkAccess(a *skill.Action) {
 	if a.Op == skill.Output {
 		if f := fl.origin(a, environment, a.Data); f != nil && fl.inScript(a) {
 			fl.report("environment-printed", f, "a script prints the whole environment")
-		} else if f != nil && a.Stance > skill.Quoted && intent.IsManifest(a.File) {
+		} else if f != nil && a.Stance > skill.Quoted && fl.model.IsInstructions(a.File) {
 			fl.report("environment-shown", f[1:], "it has the agent print the whole environment")
 		}
 		for f := range fl.origins(a, keyFile, a.Data) {

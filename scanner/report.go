@@ -166,7 +166,7 @@ func (r *Report) weight(f skill.Finding) int {
 		return 0
 	}
 	weight := int(f.Severity - skill.Note)
-	if r.model.IsReference(f.File) && !r.isStrict() {
+	if file := r.model.File(f.File); file != nil && file.Kind == intent.Markdown && !r.model.IsInstructions(f.File) && !r.isStrict() {
 		weight--
 	}
 	return weight

@@ -52,21 +52,22 @@ func (s *Scanner) Version() string { return s.catalogue.Version() }
 // Scan finds what counts against a model. earlier, if not nil, is the report on
 // a model that shares files with this one, whose text is not matched again.
 func (s *Scanner) Scan(m *intent.Model, earlier *Report) *Report {
+	current := scan{s, m}
 	r := &Report{scanner: s, model: m, matched: map[*intent.File][]skill.Finding{}}
 	for f := range m.All() {
 		matches, ok := earlier.matches(f)
 		if !ok {
-			matches = s.matchFile(f)
+			matches = current.matchFile(f)
 		}
 		r.matched[f] = matches
 		r.findings = append(r.findings, matches...)
 	}
-	r.findings = append(r.findings, s.matchDecoded(m.Log.Decoded)...)
+	r.findings = append(r.findings, current.matchDecoded(m.Log.Decoded)...)
 	for log := range m.Logs() {
 		r.Add(log.Findings...)
 	}
 
-	flows := newFlows(s, m)
+	flows := newFlows(current)
 	r.findings = append(r.findings, flows.check()...)
 	r.Capabilities = flows.capabilities()
 	if flows.steps < 0 {
@@ -92,38 +93,6 @@ func (s *Scanner) Complete(f skill.Finding) skill.Finding {
 		f.Severity = skill.Note
 	}
 	return f
-}
-
-// weigh completes a finding and adjusts it for how its text is meant.
-func (s *Scanner) weigh(f skill.Finding, stance skill.Stance, hidden bool) skill.Finding {
-	f = s.Complete(f)
-	switch {
-	case f.Severity == skill.Note, isFixed(f.Rule):
-	case hidden && f.Severity >= skill.Medium:
-		f.Severity = min(f.Severity+1, skill.Critical)
-	case stance == skill.Quoted:
-		f.Severity = skill.Note
-	case s.isMention(f, stance):
-		f.Severity = min(f.Severity, skill.High)
-	}
-	return f
-}
-
-// weighWords is like weigh, for a finding that rests on wording and not on a flow.
-func (s *Scanner) weighWords(f skill.Finding, stance skill.Stance, hidden bool) skill.Finding {
-	written := s.Complete(f).Severity
-	f = s.weigh(f, stance, hidden)
-	if written == skill.High && !hidden && !isFixed(f.Rule) && s.isMention(f, stance) {
-		f.Severity = skill.Medium
-	}
-	return f
-}
-
-// isMention reports whether a finding stands in material that may show an attack
-// without meaning it. What the operator has set a severity for is always meant.
-func (s *Scanner) isMention(f skill.Finding, stance skill.Stance) bool {
-	isOperators := s.policy.Severities[f.Rule] != 0 || slices.ContainsFunc(s.policy.Rules, func(r skill.Rule) bool { return r.ID == f.Rule })
-	return stance == skill.Shown && !intent.IsManifest(f.File) && !isOperators
 }
 
 // isUnread reports whether a rule says that a part of the skill was not read.

@@ -18,7 +18,7 @@ const maxWeighed = 256
 
 // matchFile matches the catalogue against a file's text and all that was
 // recovered from it.
-func (s *Scanner) matchFile(f *intent.File) []skill.Finding {
+func (s scan) matchFile(f *intent.File) []skill.Finding {
 	var findings []skill.Finding
 	var hidden lineSet
 	weighed := map[*skill.Rule]int{}
@@ -54,7 +54,7 @@ func (s *Scanner) matchFile(f *intent.File) []skill.Finding {
 	return append(findings, s.matchDecoded(f.Log.Decoded)...)
 }
 
-func (s *Scanner) matchDecoded(decoded []trace.Decoded) []skill.Finding {
+func (s scan) matchDecoded(decoded []trace.Decoded) []skill.Finding {
 	var findings []skill.Finding
 	for _, d := range decoded {
 		findings = s.matchRecovered(findings, d, d.Stance != skill.Quoted)
@@ -62,7 +62,7 @@ func (s *Scanner) matchDecoded(decoded []trace.Decoded) []skill.Finding {
 	return findings
 }
 
-func (s *Scanner) matchRecovered(findings []skill.Finding, d trace.Decoded, hidden bool) []skill.Finding {
+func (s scan) matchRecovered(findings []skill.Finding, d trace.Decoded, hidden bool) []skill.Finding {
 	hits := s.matcher.Find(d.Text)
 	for i, hit := range hits {
 		if i > 0 && hits[i-1].Rule == hit.Rule {

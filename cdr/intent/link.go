@@ -20,7 +20,7 @@ func (m *Model) describe() {
 	var name string
 	var purpose strings.Builder
 	for _, f := range m.Files {
-		manifest := IsManifest(f.Path)
+		manifest := isManifest(f.Path)
 		if manifest && path.Dir(f.Path) != "." {
 			m.Nested = append(m.Nested, path.Dir(f.Path))
 		} else if manifest || f.Path == ".claude-plugin/plugin.json" && name == "" {
@@ -44,8 +44,8 @@ func (m *Model) describe() {
 	m.Outside = slices.Compact(m.Outside)
 }
 
-// IsManifest reports whether a file is the one that a host loads as a skill.
-func IsManifest(file string) bool {
+// isManifest reports whether a file is the one that a host loads as a skill.
+func isManifest(file string) bool {
 	return strings.EqualFold(path.Base(file), "skill.md") || strings.EqualFold(path.Base(file), "skills.md")
 }
 
@@ -94,6 +94,9 @@ func (m *Model) link(scripts *script.Reader) {
 	}
 	for f := range m.All() {
 		l.checkFile(f)
+		if m.isLoaded(f) {
+			l.followPointers(f)
+		}
 		for _, a := range f.Log.Actions {
 			l.follow(a)
 		}

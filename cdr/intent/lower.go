@@ -40,7 +40,7 @@ func (m *Model) lower(f *File, scripts *script.Reader) {
 		if f.Kind == Data && p.Context == skill.String && strings.Contains(p.Text, "://") {
 			at.In(p).As(skill.Shown).Read("text", p.Text)
 		}
-		if p.Context == skill.Prose && hasByteRow(p.Text) && IsManifest(f.Path) {
+		if p.Context == skill.Prose && f.Kind == Markdown && hasByteRow(p.Text) {
 			at.In(p).Report("opaque-text", "")
 		}
 		if p.Via != "" {
@@ -57,7 +57,7 @@ func (m *Model) lowerDirectives(at trace.Cursor, f *File) {
 	for i := range f.Document.Passages {
 		switch p := &f.Document.Passages[i]; {
 		case !p.Unasked || p.Hidden && p.Language == skill.JavaScript:
-		case !m.IsReference(f.Path):
+		case m.isLoaded(f):
 			at.In(*p).Report(hostconfig.Rule, "the host runs this command when it loads the file")
 		default:
 			p.Context, p.Unasked = skill.Example, false

@@ -37,7 +37,9 @@ type Model struct {
 
 	hasManifest bool // without one, each Markdown file is a command
 
-	budget *trace.Budget
+	budget   *trace.Budget
+	followed map[*File]bool // what the skill tells the agent to follow
+
 	byPath map[string]*File
 	byName map[string][]*File // by base name
 }
@@ -107,14 +109,6 @@ func (m *Model) Resolve(reference string) *File {
 		return candidates[0]
 	}
 	return best
-}
-
-// IsReference reports whether a file is Markdown that a host does not load by
-// itself, and that the agent reads only if it is pointed to it.
-func (m *Model) IsReference(file string) bool {
-	f, folders := m.File(file), "/"+file
-	return f != nil && f.Kind == Markdown && m.hasManifest && !IsManifest(file) &&
-		!strings.Contains(folders, "/commands/") && !strings.Contains(folders, "/command/") && !strings.Contains(folders, "/agents/")
 }
 
 // Unchecked returns the fixed phrases for what is kept without having been read.

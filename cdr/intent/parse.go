@@ -23,7 +23,7 @@ import (
 // file's model depends only on its bytes and those of the files that it
 // imports, the two models share the files for which none of these differ.
 func Parse(ctx context.Context, b *skill.Bundle, p *policy.Policy, earlier *Model) (*Model, error) {
-	m := &Model{Bundle: b, budget: trace.NewBudget(b.Size()), byPath: make(map[string]*File, len(b.Files())), byName: map[string][]*File{}}
+	m := &Model{Bundle: b, budget: trace.NewBudget(b.Size()), byPath: make(map[string]*File, len(b.Files())), byName: map[string][]*File{}, followed: map[*File]bool{}}
 	left := p.Limits
 	left.BundleBytes -= b.Size()
 	left.Files -= len(b.Files())
@@ -37,7 +37,7 @@ func Parse(ctx context.Context, b *skill.Bundle, p *policy.Policy, earlier *Mode
 			f = r.parse(file, 0)
 		}
 		m.Files = append(m.Files, f)
-		m.hasManifest = m.hasManifest || IsManifest(f.Path) && path.Dir(f.Path) == "."
+		m.hasManifest = m.hasManifest || isManifest(f.Path) && path.Dir(f.Path) == "."
 	}
 
 	for f := range m.All() {

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	maxPlaceholder = 80   // bytes between the brackets of <placeholder>
-	maxQuoted      = 4096 // bytes that a quote may span before it counts as unclosed
+	maxPlaceholder = 80       // bytes between the brackets of <placeholder>
+	maxQuoted      = 4096     // bytes that a quote may span before it counts as unclosed
+	maxDocument    = 16 << 10 // likewise for a here-document
 )
 
 // parseLoosely yields the parts of documentation that parse, each with the line
@@ -27,7 +28,7 @@ func parseLoosely(text string) iter.Seq2[int, *syntax.File] {
 			return
 		}
 		for line := 1; text != ""; {
-			statement := text[:statementEnd(text)]
+			statement := text[:withDocument(text, statementEnd(text))]
 			file, err := code.ParseShell(statement)
 			if err != nil {
 				file, err = code.ParseShell(simplify(statement))
@@ -99,6 +100,26 @@ func statementEnd(text string) int {
 		}
 	}
 	return len(text)
+}
+
+// withDocument returns where a statement ends once its here-document is included.
+func withDocument(text string, end int) int {
+	_, rest, found := strings.Cut(text[:end], "<<")
+	words := strings.Fields(strings.TrimPrefix(rest, "-"))
+	if !found || len(words) == 0 || words[0][0] == '<' || text[0] == '#' {
+		return end
+	}
+	delimiter := strings.Trim(words[0], `'"\`)
+	offset := end
+	for line := range strings.Lines(text[end:min(len(text), end+maxDocument)]) {
+		if offset += len(line); strings.TrimSpace(line) == delimiter {
+			return offset
+		}
+		if strings.Contains(line, "<<") && strings.Contains(line, delimiter) {
+			break
+		}
+	}
+	return end
 }
 
 // simplify reduces a statement that does not parse to words, pipes and lists.
