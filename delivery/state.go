@@ -6,12 +6,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/skillcdr/skillcdr/skill"
 )
 
 // isState reports whether a file may hold whatever the skill writes to it: it
 // lies in one of the state paths, and is plain data that no host would load.
 func isState(state []string, name string, mode fs.FileMode) bool {
-	if !inState(state, name) || !mode.IsRegular() || mode&0o111 != 0 || isManifest(path.Base(name)) || name == ClearanceFile {
+	if !inState(state, name) || !mode.IsRegular() || mode&0o111 != 0 || skill.IsManifest(path.Base(name)) || name == ClearanceFile {
 		return false
 	}
 	switch strings.ToLower(path.Ext(name)) {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/skillcdr/skillcdr/sign"
+	"github.com/skillcdr/skillcdr/skill"
 )
 
 // ErrEmpty means that a folder is neither a skill nor a volume.
@@ -115,7 +116,7 @@ func (v *Verifier) entry(volume string, e fs.DirEntry, lists *lists) []Outcome {
 		return nil
 	case e.IsDir() && (strings.HasPrefix(e.Name(), workPrefix) || e.Name() == "lost+found"):
 		return v.leftovers(name, lists)
-	case e.IsDir() && isDigest(e.Name()):
+	case e.IsDir() && skill.Digest(e.Name()).Valid():
 		if inner, err := os.ReadDir(name); err == nil && !slices.ContainsFunc(inner, marksSkill) {
 			return v.digestFolder(name, inner, lists)
 		}
@@ -140,7 +141,7 @@ func (v *Verifier) digestFolder(dir string, entries []fs.DirEntry, lists *lists)
 // part of a cleared skill.
 func (v *Verifier) leftovers(work string, lists *lists) (failed []Outcome) {
 	_ = filepath.WalkDir(work, func(name string, e fs.DirEntry, err error) error { // what cannot be read here, no agent can
-		if err != nil || e.IsDir() || e.Type().IsRegular() && !isManifest(e.Name()) {
+		if err != nil || e.IsDir() || e.Type().IsRegular() && !skill.IsManifest(e.Name()) {
 			return nil
 		}
 		from, _ := filepath.Rel(work, name) // name lies within work
@@ -215,17 +216,11 @@ func (v *Verifier) check(dir, name string, lists *lists) (*sign.Clearance, Fault
 	return c, faults
 }
 
-func marksSkill(e fs.DirEntry) bool { return e.Name() == ClearanceFile || isManifest(e.Name()) }
-
-func isManifest(name string) bool { return strings.EqualFold(name, "SKILL.md") }
-
-func isDigest(name string) bool {
-	return len(name) == 64 && strings.Trim(name, "0123456789abcdef") == ""
-}
+func marksSkill(e fs.DirEntry) bool { return e.Name() == ClearanceFile || skill.IsManifest(e.Name()) }
 
 // volumeOf returns the volume that a skill's folder would lie on.
 func volumeOf(dir string) string {
-	if parent := filepath.Dir(dir); !isDigest(filepath.Base(parent)) {
+	if parent := filepath.Dir(dir); !skill.Digest(filepath.Base(parent)).Valid() {
 		return parent
 	}
 	return filepath.Dir(filepath.Dir(dir))

@@ -88,7 +88,7 @@ func demolish(work string) error {
 			return err
 		case e.IsDir():
 			_ = root.Chmod(name, 0o700) // a folder that was replaced may have been read-only
-		case isManifest(e.Name()):
+		case skill.IsManifest(e.Name()):
 			return root.Remove(name)
 		}
 		return nil
@@ -124,7 +124,7 @@ func (w *workshop) stage(b *skill.Bundle, clearance []byte) error {
 			}
 			made = dir
 		}
-		if isManifest(path.Base(f.Path)) {
+		if skill.IsManifest(path.Base(f.Path)) {
 			manifests = append(manifests, f)
 		} else if err := create(root, f.Path, f); err != nil {
 			return err

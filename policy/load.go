@@ -106,7 +106,7 @@ func checkExceptions(doc *document, exceptions []skill.Exception) {
 		if e.Rule == "" || strings.TrimSpace(e.Reason) == "" {
 			doc.failf(doc.at("exceptions", i), "an exception needs a rule and a reason")
 		}
-		if len(e.Digest) != 64 || strings.Trim(string(e.Digest), "0123456789abcdef") != "" {
+		if !e.Digest.Valid() {
 			doc.failf(doc.at("exceptions", i, "sha256"), "sha256 must be the file's digest, in 64 lower-case hexadecimal digits")
 		}
 		if _, err := time.Parse(time.DateOnly, e.Expires); e.Expires != "" && err != nil {

@@ -77,7 +77,7 @@ func (f Finder) Bytes(source, name string, data []byte, origin skill.Origin) ite
 			f.search(&listing{source, stem(name), origin, entries, unsafe, f.Limits})(yield)
 		}
 	case isMarkdown(name):
-		entry := fileset.Entry{Path: manifest, Size: int64(len(data)), Read: func() ([]byte, error) { return data, nil }}
+		entry := fileset.Entry{Path: skill.Manifest, Size: int64(len(data)), Read: func() ([]byte, error) { return data, nil }}
 		return f.search(&listing{source, stem(name), origin, []fileset.Entry{entry}, nil, f.Limits})
 	}
 	return only(Failed(source, errNotSkillFile))
@@ -121,7 +121,7 @@ func (f Finder) open(name string) (iter.Seq[Item], error) {
 	}
 
 	base, origin := filepath.Base(name), skill.Origin{Source: resolved}
-	if isManifest(base) {
+	if skill.IsManifest(base) {
 		base = filepath.Base(filepath.Dir(resolved)) + ".md" // the folder names the skill
 	}
 	if err := fileset.CheckTotals(1, info.Size(), f.Limits); err != nil {
@@ -135,7 +135,7 @@ func (f Finder) open(name string) (iter.Seq[Item], error) {
 	if err != nil {
 		return nil, cause(err)
 	}
-	if isManifest(filepath.Base(name)) {
+	if skill.IsManifest(filepath.Base(name)) {
 		// The skill has been named by one of its files, and the rest would go unread.
 		beside, _ := os.ReadDir(filepath.Dir(resolved))
 		if part := partBeside(resolved, data, beside); part != "" {
@@ -153,7 +153,7 @@ func (f Finder) open(name string) (iter.Seq[Item], error) {
 func partBeside(manifest string, text []byte, beside []os.DirEntry) string {
 	tops := make(map[string]bool, len(beside))
 	for _, e := range beside {
-		tops[e.Name()] = !isManifest(e.Name())
+		tops[e.Name()] = !skill.IsManifest(e.Name())
 	}
 	for word := range strings.FieldsFuncSeq(string(text), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-/", r)

@@ -8,9 +8,8 @@ import (
 	"strings"
 
 	"github.com/skillcdr/skillcdr/internal/fileset"
+	"github.com/skillcdr/skillcdr/skill"
 )
-
-const manifest = "SKILL.md"
 
 // A tree is a source that may hold many skills. Its folders are named by
 // slash-separated paths, and its top is ".".
@@ -106,7 +105,7 @@ func (s *search) lastResort() Item {
 func (s *search) isSkill(folder string, children []child) bool {
 	return slices.ContainsFunc(children, func(c child) bool {
 		if !c.kind.IsDir() {
-			return isManifest(c.name)
+			return skill.IsManifest(c.name)
 		}
 		if !strings.EqualFold(c.name, ".claude-plugin") {
 			return false
@@ -140,8 +139,6 @@ func (s *search) isLinkedSkill(link string) bool {
 	children, err := s.list(link)
 	return err == nil && s.isSkill(link, children)
 }
-
-func isManifest(name string) bool { return strings.EqualFold(name, manifest) }
 
 func isMarkdown(name string) bool {
 	ext := path.Ext(name)

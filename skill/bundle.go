@@ -11,6 +11,11 @@ import (
 // A Digest is a SHA-256 sum in lower-case hexadecimal.
 type Digest string
 
+// Valid reports whether d has the form of a digest.
+func (d Digest) Valid() bool {
+	return len(d) == 2*sha256.Size && strings.Trim(string(d), "0123456789abcdef") == ""
+}
+
 // Sum returns the digest of data.
 func Sum(data []byte) Digest {
 	sum := sha256.Sum256(data)

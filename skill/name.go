@@ -34,11 +34,17 @@ func Slug(s string) string {
 // and single inner hyphens, which is safe as a folder's name.
 func ValidName(name string) bool { return name != "" && Slug(name) == name }
 
+// Manifest is the name of the file that makes a folder a skill.
+const Manifest = "SKILL.md"
+
+// IsManifest reports whether name is [Manifest] in any letter case.
+func IsManifest(name string) bool { return strings.EqualFold(name, Manifest) }
+
 // DeliveredPath returns the path under which a skill's file is delivered. Only
 // a "skill.md" changes: where letter case counts, most hosts would not load it.
 func DeliveredPath(path string) string {
-	if strings.EqualFold(path, "SKILL.md") {
-		return "SKILL.md"
+	if IsManifest(path) {
+		return Manifest
 	}
 	return path
 }

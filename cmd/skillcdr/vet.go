@@ -80,11 +80,12 @@ func (f *vetFlags) run(cmd *cobra.Command, args []string) error {
 			results = v.VetAll(cmd.Context(), items, f.jobs, f.to)
 		}
 
-		undelivered := 0
+		undelivered, waiting := 0, false
 		summary, err := f.reports.write(cmd, report.Options{}, func(run *report.Run) error {
 			err := eachResult(cmd, results, func(r *skill.Result) error {
 				if r.Delivered == "" {
 					undelivered++
+					waiting = waiting || r.Verdict == skill.Held
 				}
 				return run.Add(r)
 			})
@@ -94,7 +95,7 @@ func (f *vetFlags) run(cmd *cobra.Command, args []string) error {
 		if err != nil || f.repair && undelivered == 0 { // an approved skill is held, and yet repaired
 			return err
 		}
-		if summary.Held > 0 && f.reports.format == report.Text {
+		if waiting && f.reports.format == report.Text {
 			warn(cmd.ErrOrStderr(), `hint: "skillcdr quarantine list" shows what waits for review`)
 		}
 		return outcome(summary)

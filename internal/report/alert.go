@@ -107,7 +107,7 @@ func mainFile(r *skill.Result) string {
 		return ""
 	}
 	files := r.Input.Files()
-	return files[max(0, slices.IndexFunc(files, func(f skill.File) bool { return strings.EqualFold(f.Path, "SKILL.md") }))].Path
+	return files[max(0, slices.IndexFunc(files, func(f skill.File) bool { return skill.IsManifest(f.Path) }))].Path
 }
 
 // defang keeps a host from turning plain text into a link or a mention.

@@ -235,7 +235,7 @@ func isName(s string) bool {
 
 func parseDigest(text string) (skill.Digest, error) {
 	sum, ok := strings.CutPrefix(strings.ToLower(text), "sha256:")
-	if !ok || len(sum) != 64 || strings.Trim(sum, "0123456789abcdef") != "" {
+	if !ok || !skill.Digest(sum).Valid() {
 		return "", errors.New("the digest is not a SHA-256 sum of 64 hexadecimal digits")
 	}
 	return skill.Digest(sum), nil

@@ -114,7 +114,7 @@ func (a *repository) settle(refs *git.Refs) (git.ID, error) {
 	if !found {
 		return id, errors.New("no such branch or tag; a commit needs all 40 digits")
 	}
-	if folder, file := path.Split(a.path); isManifest(file) {
+	if folder, file := path.Split(a.path); skill.IsManifest(file) {
 		a.path = strings.TrimSuffix(folder, "/") // the skill is more than its manifest
 	}
 	return id, nil
@@ -146,7 +146,7 @@ func folderOf(entries []git.Entry, name string) (string, error) {
 	var folders []string
 	for _, e := range entries {
 		folder, file := path.Split(e.Path)
-		if isManifest(file) && (strings.EqualFold(path.Base(folder), name) || strings.EqualFold(declaredName(e.Data), name)) {
+		if skill.IsManifest(file) && (strings.EqualFold(path.Base(folder), name) || strings.EqualFold(declaredName(e.Data), name)) {
 			folders = append(folders, strings.TrimSuffix(folder, "/"))
 		}
 	}
@@ -168,5 +168,3 @@ func declaredName(manifest []byte) string {
 	_ = yaml.Unmarshal(line, &name) // without a name, the folder decides
 	return name
 }
-
-func isManifest(name string) bool { return strings.EqualFold(name, "SKILL.md") }

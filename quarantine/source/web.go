@@ -69,7 +69,7 @@ func (f *fetcher) file(ctx context.Context, a webAddress) (iter.Seq[item], error
 		return nil, errDigest
 	}
 	folder, name := path.Split(a.url.Path)
-	if isManifest(name) {
+	if skill.IsManifest(name) {
 		name = path.Base(folder) + ".md" // the folder names the skill
 	}
 	switch {
