@@ -79,6 +79,7 @@ func (f *pipelineFlags) register(cmd *cobra.Command) {
 }
 
 func (f *pipelineFlags) pipeline() (*skillcdr.Pipeline, error) {
+	paceCollector()
 	p, err := loadPolicy(f.policy)
 	if err != nil {
 		return nil, err

@@ -14,6 +14,9 @@ import (
 const (
 	maxShellFrames = 4000 // calls of the parser within each other
 	maxShellDepth  = 1000 // nodes of the tree within each other
+	// shallowShell bytes cannot nest that deep. Most commands in a document are no
+	// longer, and measuring the stack would cost more than parsing them.
+	shallowShell = maxShellDepth / 2
 )
 
 // ParseShell parses a script as Bash or, failing that, as Zsh, and keeps its
@@ -30,9 +33,17 @@ func ParseShell(text string) (*syntax.File, error) {
 }
 
 func parseDialect(text string, dialect syntax.LangVariant) (*syntax.File, error) {
+	parser := syntax.NewParser(syntax.Variant(dialect), syntax.KeepComments(true))
+	if len(text) <= shallowShell {
+		file, err := parser.Parse(strings.NewReader(text), "")
+		if err != nil {
+			return nil, err
+		}
+		return file, nil
+	}
 	var callers [256]uintptr
 	r := &shallowReader{text: strings.NewReader(text), frames: runtime.Callers(0, callers[:]) + maxShellFrames}
-	file, err := syntax.NewParser(syntax.Variant(dialect), syntax.KeepComments(true)).Parse(r, "")
+	file, err := parser.Parse(r, "")
 	if r.tooDeep || err == nil && tooDeep(file) {
 		return nil, lex.ErrNesting
 	}

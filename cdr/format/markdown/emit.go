@@ -31,12 +31,11 @@ func (f *file) Emit([]skill.File) ([]byte, error) {
 	}
 	// A block that is taken out may have kept two lists apart, or a rule from
 	// the top of the file. If so, an empty comment takes its place.
-	shape := f.shape(nil, f.tree)
 	for _, placehold := range [...]bool{false, true} {
 		src := f.src
 		src.Text = head + text.Apply(f.body, f.edits(placehold))
-		again, err := parse(src)
-		if err != nil || len(again.cuts) > 0 || again.matterErr != nil || !slices.Equal(again.shape(nil, again.tree), shape) {
+		again, err := parseWithTree(src)
+		if err != nil || len(again.cuts) > 0 || again.matterErr != nil || !slices.Equal(again.shape(nil, again.tree), f.parts) {
 			continue
 		}
 		if out, err := f.finish(head, text.Apply(again.body, again.layout)); err == nil {

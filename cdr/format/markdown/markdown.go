@@ -52,10 +52,25 @@ type file struct {
 	spaces []spacing // for each line of the body
 
 	cuts   []cut       // what is left out, in order
+	parts  []part      // what must stay as it is, if there are cuts
 	layout []text.Edit // of trailing space and blank lines
 }
 
+// parse keeps of the tree only what Emit needs: it is ten times the size of the
+// text, and all files of a skill are held at once.
 func parse(src format.Source) (*file, error) {
+	f, err := parseWithTree(src)
+	if err != nil {
+		return nil, err
+	}
+	if len(f.cuts) > 0 {
+		f.parts = f.shape(nil, f.tree)
+	}
+	f.tree = nil
+	return f, nil
+}
+
+func parseWithTree(src format.Source) (*file, error) {
 	if err := cmp.Or(checkSize(src.Text), text.CheckLineEnds(src.Text)); err != nil {
 		return nil, err
 	}
