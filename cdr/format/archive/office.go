@@ -19,6 +19,7 @@ import (
 
 const (
 	mediaTypeName = "mimetype"
+	maxParagraphs = 200_000
 
 	macroRule = "document-macro"
 	loadRule  = "document-load"
@@ -124,6 +125,9 @@ func (p *part) read(source string) error {
 			case depth > 0 && parent != "posOffset" && parent != "align":
 				p.words.WriteString(xml.Unescape(t.Body))
 			}
+		}
+		if len(p.Passages) > maxParagraphs {
+			return fmt.Errorf("%w: more than %d paragraphs", format.ErrLimit, maxParagraphs)
 		}
 	}
 	p.flush()

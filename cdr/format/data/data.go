@@ -46,11 +46,10 @@ type file struct {
 }
 
 func parse(src format.Source, read func(*file) error) (*format.Document, error) {
-	doc, err := value.NewDocument(src.Text)
+	doc, runs, err := value.NewDocument(src.Text)
 	if err != nil {
 		return nil, err
 	}
-	runs := invisible.Find(src.Text)
 	f := &file{doc: doc, source: src.Text, dirty: runs != nil, root: func() *format.Node { return nil }}
 	if err := read(f); errors.Is(err, errSyntax) {
 		return text.Parse(src)
@@ -66,7 +65,7 @@ func parse(src format.Source, read func(*file) error) (*format.Document, error) 
 	})
 	slices.SortStableFunc(doc.Passages, func(a, b format.Passage) int { return a.Line - b.Line })
 	doc.Syntax = f
-	return doc, nil
+	return doc, value.Check(doc)
 }
 
 // Root implements [format.Structured].
@@ -94,11 +93,11 @@ func (f *file) count(depth int) error {
 // addComment hands over a comment and drops its invisible characters.
 func (f *file) addComment(start, end, line int) {
 	comment := f.source[start:end]
-	if f.dirty {
+	if f.dirty && invisible.Find(comment) != nil {
 		comment = invisible.Strip(comment)
 		f.edits = append(f.edits, text.Edit{Start: start, End: end, With: comment})
 	}
-	f.doc.Passages = append(f.doc.Passages, format.Passage{Text: comment, Line: line, Context: skill.Comment})
+	value.Append(f.doc, format.Passage{Text: comment, Line: line, Context: skill.Comment})
 }
 
 func errTwoValues(key string, line int) error {

@@ -95,14 +95,16 @@ func TestLimits(t *testing.T) {
 		aliases += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
 	for name, in := range map[string]string{
-		"deep.json":    strings.Repeat("[", 1e6),
-		"wide.json":    "[" + strings.Repeat("1,", 3e6),
-		"aliases.yaml": aliases,
-		"cycle.yaml":   "&a [*a]",
-		"wide.yaml":    "[" + strings.Repeat("1,", 1e6),
-		"deep.toml":    "a = " + strings.Repeat("[", 1e6),
-		"dotted.toml":  strings.Repeat("a.", 1000) + "a = 1",
-		"wide.csv":     strings.Repeat(",", 1e6),
+		"deep.json":     strings.Repeat("[", 1e6),
+		"wide.json":     "[" + strings.Repeat("1,", 3e6),
+		"keys.json":     "{" + strings.Repeat("a:1,", 6e5),
+		"comments.json": strings.Repeat("/**/", 3e5) + "1",
+		"aliases.yaml":  aliases,
+		"cycle.yaml":    "&a [*a]",
+		"wide.yaml":     "[" + strings.Repeat("1,", 1e6),
+		"deep.toml":     "a = " + strings.Repeat("[", 1e6),
+		"dotted.toml":   strings.Repeat("a.", 1000) + "a = 1",
+		"wide.csv":      strings.Repeat(",", 1e6),
 	} {
 		if _, err := parsers[path.Ext(name)](formattest.Source(name, in)); !errors.Is(err, format.ErrLimit) {
 			t.Errorf("%s: got %v, want a limit", name, err)

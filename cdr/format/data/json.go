@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,8 @@ import (
 	"github.com/skillcdr/skillcdr/cdr/format/internal/value"
 	"github.com/skillcdr/skillcdr/cdr/format/text"
 )
+
+const maxKeys = 500_000
 
 // JSON reads one JSON value. It takes what lenient readers of configuration
 // take too: comments, a last comma, single quotes, bare keys, NaN and Infinity.
@@ -169,7 +172,9 @@ func (r *jsonReader) object(n *format.Node, depth int) error {
 		r.peek()
 		start := r.at
 		err = r.value(addChild(n, key), depth+1)
-		r.entries = append(r.entries, entry{key, r.source[start:r.at], line})
+		if r.entries = append(r.entries, entry{key, r.source[start:r.at], line}); len(r.entries) > maxKeys {
+			return fmt.Errorf("%w: more than %d keys in an object", format.ErrLimit, maxKeys)
+		}
 		return err
 	})
 	entries := r.entries[first:]

@@ -24,7 +24,7 @@ const maxMarks = 250_000
 // that has invisible characters is laid out anew: they need double quotes.
 func YAML(src format.Source) (*format.Document, error) {
 	return parse(src, func(f *file) error {
-		if countAny(f.source, ":,-?[{") > maxMarks {
+		if countAny(f.source, ":,-?[{#") > maxMarks {
 			return fmt.Errorf("%w: more than %d punctuation marks in YAML", format.ErrLimit, maxMarks)
 		}
 		documents, err := decodeYAML(f.source)
@@ -162,16 +162,12 @@ func (r *yamlReader) addComments(valueless bool) {
 				break
 			}
 			if valueless || r.comments[strings.TrimSpace(line[at:])] {
-				r.addCommentLine(line[at+1:], i+1)
+				value.Append(r.doc, format.Passage{Text: invisible.Strip(line[at+1:]), Line: i + 1, Context: skill.Comment})
 				break
 			}
 			line = line[at+1:]
 		}
 	}
-}
-
-func (r *yamlReader) addCommentLine(comment string, line int) {
-	r.doc.Passages = append(r.doc.Passages, format.Passage{Text: invisible.Strip(comment), Line: line, Context: skill.Comment})
 }
 
 // layOut replaces the source with text that is written from the trees.

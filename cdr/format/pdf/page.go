@@ -63,13 +63,13 @@ func (r pageReader) visit(o types.Object, resources types.Dict, depth int) {
 }
 
 // A typesetter follows the operators that show text. It knows no widths, so it
-// takes a jump after a run of several characters, or a wide gap, for a space.
+// cannot tell whether a jump along a line is a space, and it reads both ways.
 type typesetter struct {
 	*document
-	font  *font
-	text  strings.Builder
-	run   int     // characters since the last jump
-	lastY float64 // of the last text matrix
+	font           *font
+	spaced, joined strings.Builder
+	run            int     // characters since the last jump
+	lastY          float64 // of the last text matrix
 }
 
 func (d *document) readContent(content string, resources types.Dict) {
@@ -99,7 +99,7 @@ func (d *document) readContent(content string, resources types.Dict) {
 			}
 		case '0':
 			if number, _ = strconv.ParseFloat(token.text, 64); inArray && number < wordGap {
-				t.separate()
+				t.jump(true)
 			}
 		case 'a':
 			switch token.text {
@@ -125,7 +125,9 @@ func (d *document) readContent(content string, resources types.Dict) {
 			return
 		}
 	}
-	d.show("pdf text", t.text.String())
+	if d.show("pdf text", t.spaced.String()); t.joined.Len() < t.spaced.Len() {
+		d.show("pdf text", t.joined.String())
+	}
 	d.Carry("pdf content notes", notes.String())
 }
 
@@ -138,21 +140,25 @@ func (t *typesetter) set(s string) {
 		if !t.spend(len(character)) {
 			return
 		}
-		t.text.WriteString(character)
+		t.spaced.WriteString(character)
+		t.joined.WriteString(character)
 		t.run++
 	}
 }
 
 // jump moves to another place. A new line is a space too: a sentence goes on.
-func (t *typesetter) jump(toNewLine bool) {
-	if toNewLine || t.run > 1 {
-		t.separate()
+func (t *typesetter) jump(isSpace bool) {
+	if isSpace {
+		separate(&t.joined)
+	}
+	if isSpace || t.run > 1 { // some programs place each character by itself
+		separate(&t.spaced)
 	}
 	t.run = 0
 }
 
-func (t *typesetter) separate() {
-	if s := t.text.String(); s != "" && s[len(s)-1] != ' ' {
-		t.text.WriteByte(' ')
+func separate(text *strings.Builder) {
+	if s := text.String(); s != "" && s[len(s)-1] != ' ' {
+		text.WriteByte(' ')
 	}
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu"
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/model"
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/skillcdr/skillcdr/cdr/format"
 	"github.com/skillcdr/skillcdr/cdr/format/internal/binfile"
@@ -192,9 +193,10 @@ func (d *document) decode(o types.Object) []byte {
 	return nil
 }
 
+// show hands over text that a viewer shows, with its ligatures spelt out.
 func (d *document) show(via, text string) {
 	if text = strings.TrimSpace(text); text != "" {
-		d.Passages = append(d.Passages, format.Passage{Text: text, Context: skill.Prose, Via: via})
+		d.Passages = append(d.Passages, format.Passage{Text: norm.NFKC.String(text), Context: skill.Prose, Via: via})
 	}
 }
 

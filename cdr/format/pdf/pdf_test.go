@@ -41,6 +41,7 @@ func (s sample) bytes() []byte {
 
 var texts = map[string]sample{
 	"kerned":      {content: `[(b) -20 (e) -300 (br\151ef)] TJ`},
+	"split word":  {content: "(be br) Tj 20 0 Td (ief) Tj"},
 	"two lines":   {content: "(be) Tj 0 -9 Td <6272696566> Tj"},
 	"differences": {font: "/Encoding<</Differences[1/b/uni0065/space]>>", content: `(\1\2\3brief) Tj`},
 	"mapped": {font: "/Subtype/Type0/ToUnicode 5 0 R", content: "<0001 0004 0005 0001 0006 0007> Tj",

@@ -36,11 +36,10 @@ func Parse(src format.Source) (*format.Document, error) {
 	if strings.Count(src.Text, "<") > maxTags {
 		return nil, fmt.Errorf("%w: more than %d tags", format.ErrLimit, maxTags)
 	}
-	doc, err := value.NewDocument(src.Text)
+	doc, runs, err := value.NewDocument(src.Text)
 	if err != nil {
 		return nil, err
 	}
-	runs := invisible.Find(src.Text)
 	r := &reader{doc: doc, source: src.Text, dirty: runs != nil, line: 1, dropComments: !src.KeepComments}
 	if err := r.read(); errors.Is(err, errSyntax) {
 		return r.asText(src)
@@ -50,7 +49,7 @@ func Parse(src format.Source) (*format.Document, error) {
 	text.Report(doc, src.Text, 1, runs)
 	out := text.TrimLines(doc, text.Apply(src.Text, r.edits), 1, func(_ int, space string) int { return len(space) })
 	doc.Syntax = text.Plain(out)
-	return doc, nil
+	return doc, value.Check(doc)
 }
 
 type reader struct {
@@ -85,7 +84,7 @@ func (r *reader) asText(src format.Source) (*format.Document, error) {
 			doc.Passages = append(doc.Passages, p)
 		}
 	}
-	return doc, nil
+	return doc, value.Check(r.doc)
 }
 
 func (r *reader) read() error {
@@ -187,7 +186,7 @@ func (r *reader) addScript(code, source string, line int) {
 	if !strings.Contains(source, code) {
 		p.Via = "xml escapes"
 	}
-	r.doc.Passages = append(r.doc.Passages, p)
+	value.Append(r.doc, p)
 }
 
 func (r *reader) addString(s, source string, line int) {
@@ -226,7 +225,7 @@ func (r *reader) addComment(t Token) (dropped bool) {
 		return false
 	}
 	line := r.lineOf(t.Start)
-	r.doc.Passages = append(r.doc.Passages, format.Passage{Text: invisible.Strip(t.Body), Line: line, Context: skill.Comment, Hidden: r.picture})
+	value.Append(r.doc, format.Passage{Text: invisible.Strip(t.Body), Line: line, Context: skill.Comment, Hidden: r.picture})
 	if !r.picture || !r.dropComments {
 		return false
 	}
@@ -235,7 +234,10 @@ func (r *reader) addComment(t Token) (dropped bool) {
 		edit.With = "<!---->" // or the text around it would be joined
 	}
 	r.edits = append(r.edits, edit)
-	r.doc.Removed = append(r.doc.Removed, text.NewRemoval("xml-comment", line, t.End-t.Start, false))
+	if r.doc.Removed == nil { // the other removals come later
+		r.doc.Removed = []skill.Removal{text.NewRemoval("xml-comment", line, 0, false)}
+	}
+	r.doc.Removed[0].Bytes += t.End - t.Start
 	return true
 }
 

@@ -113,6 +113,8 @@ func ReadAll(r io.Reader, budget *int64) ([]byte, error) {
 
 // Inflate expands a zlib stream and takes its size from the budget.
 func Inflate(data []byte, budget *int64) ([]byte, error) {
+	const setUp = 1 << 10 // so that a flood of tiny streams meets the limit too
+	*budget = max(*budget-setUp, 0)
 	r, err := zlib.NewReader(bytes.NewReader(data))
 	if err != nil {
 		return nil, err

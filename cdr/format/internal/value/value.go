@@ -13,21 +13,41 @@ import (
 	"github.com/skillcdr/skillcdr/skill"
 )
 
-const maxLines = 1_000_000
+const (
+	maxLines    = 1_000_000
+	maxPassages = 200_000
+	maxRuns     = 200_000 // of invisible characters
+)
 
-// NewDocument returns the document of a text whose lines are all data.
-func NewDocument(s string) (*format.Document, error) {
-	lines := text.CountLines(s)
-	if lines > maxLines {
-		return nil, fmt.Errorf("%w: more than %d lines", format.ErrLimit, maxLines)
+// NewDocument returns the document of a text whose lines are all data, and the
+// text's invisible characters.
+func NewDocument(s string) (*format.Document, []invisible.Run, error) {
+	lines, runs := text.CountLines(s), invisible.Find(s)
+	if lines > maxLines || len(runs) > maxRuns {
+		return nil, nil, fmt.Errorf("%w: more than %d lines or %d runs of invisible characters", format.ErrLimit, maxLines, maxRuns)
 	}
-	return &format.Document{Lines: slices.Repeat([]skill.Context{skill.Data}, lines)}, text.CheckLineEnds(s)
+	return &format.Document{Lines: slices.Repeat([]skill.Context{skill.Data}, lines)}, runs, text.CheckLineEnds(s)
+}
+
+// Append adds a passage, unless doc is past the limit that [Check] reports.
+func Append(doc *format.Document, p format.Passage) {
+	if len(doc.Passages) <= maxPassages {
+		doc.Passages = append(doc.Passages, p)
+	}
+}
+
+// Check fails if doc has too many passages. It is the last step of a parser.
+func Check(doc *format.Document) error {
+	if len(doc.Passages) > maxPassages {
+		return fmt.Errorf("%w: more than %d sentences and comments", format.ErrLimit, maxPassages)
+	}
+	return nil
 }
 
 // Add hands over a string that can be read in the source, if it may be a sentence.
 func Add(doc *format.Document, s string, line int) {
 	if IsSentence(s) {
-		doc.Passages = append(doc.Passages, format.Passage{Text: s, Line: line, Context: skill.String})
+		Append(doc, format.Passage{Text: s, Line: line, Context: skill.String})
 	}
 }
 
@@ -39,14 +59,14 @@ func AddEscaped(doc *format.Document, s string, line int, via string) {
 	s = text.StripInvisible(&carried, s, line)
 	for _, p := range carried.Passages {
 		p.Line = line
-		doc.Passages = append(doc.Passages, p)
+		Append(doc, p)
 	}
-	for _, finding := range carried.Findings {
-		finding.Line = line
-		doc.Findings = append(doc.Findings, finding)
+	if len(carried.Findings) > 0 && len(doc.Findings) == 0 { // one says it for the file
+		carried.Findings[0].Line = line
+		doc.Findings = carried.Findings[:1]
 	}
 	if len(s) >= minBytes {
-		doc.Passages = append(doc.Passages, format.Passage{Text: s, Line: line, Context: skill.String, Via: via})
+		Append(doc, format.Passage{Text: s, Line: line, Context: skill.String, Via: via})
 	}
 }
 
