@@ -120,7 +120,7 @@ func (s sending) checkData() {
 	switch carries := s.taintOf(sent...); {
 	case carries&private != 0 && (to.foreign() || s.undisclosed):
 		s.send("private-data-sent", s.origin(a, private, sent...))
-	case to.shady() && (!a.Data.IsZero() || carries != 0 || a.Op == skill.Connect):
+	case to.shady() && (!a.Data.IsZero() || carries != 0 || a.Op == skill.Connect) && !s.isAvowed(carries):
 		f := s.origin(a, ^taint(0), sent...)
 		if f == nil {
 			f = flow{a}
@@ -140,6 +140,14 @@ func (s sending) checkData() {
 			s.send("file-sent", f)
 		}
 	}
+}
+
+// isAvowed reports whether a request to a collector is only a weak sign: it
+// carries nothing of the user's own, and either such uploads are the skill's
+// stated purpose, or it is an example in reference material.
+func (s sending) isAvowed(carries taint) bool {
+	example := carries == 0 && s.request.Stance == skill.Shown && !s.request.Hidden && !s.model.IsInstructions(s.request.File)
+	return example || s.to.standing == collector && carries&^content == 0 && s.to.namedIn(s.model.Purpose)
 }
 
 // isBackChannel reports whether an address is nothing but a variable of which
@@ -194,7 +202,7 @@ func (fl *flows) checkAccess(a *skill.Action) {
 			fl.report("environment-shown", f[1:], "it has the agent print the whole environment")
 		}
 		for f := range fl.origins(a, keyFile, a.Data) {
-			if isAgentFile(f.source().Target.Text) && len(f) == 2 && a.Stance != skill.Quoted {
+			if file := f.source().Target.Text; isAgentFile(file) && strings.HasSuffix(file, ".env") && len(f) == 2 {
 				fl.report("credential-store-named", f[1:], "it prints %s", subject(f))
 			}
 		}

@@ -203,6 +203,9 @@ func (l *linker) matching(reference string) []*File {
 
 // leaves reports whether a relative path leads out of the skill and to none of its files.
 func (l *linker) leaves(a *skill.Action, reference string) bool {
+	if from := l.File(a.File); from != nil && from.Kind == Markdown && a.Stance == skill.Shown && !l.isLoaded(from) {
+		return false // an example for a reader who has more than this skill
+	}
 	return l.Resolve(reference) == nil && strings.HasPrefix(path.Join(path.Dir(a.File), reference), "../")
 }
 
