@@ -50,6 +50,7 @@ func (f *reportFlags) write(cmd *cobra.Command, o report.Options, produce func(*
 		run.To(format, file, o)
 	}
 	o.Color = wantsColor(cmd.OutOrStdout())
+	defer showProgress(cmd, run)()
 	run.To(f.format, cmd.OutOrStdout(), o)
 
 	return run.Close(produce(run))

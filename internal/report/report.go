@@ -61,7 +61,9 @@ type Summary struct {
 // The zero Run has no reports yet. It is not safe for concurrent use.
 type Run struct {
 	Summary Summary
-	outputs []output
+	// Progress, if set, is called after each result has been written.
+	Progress func(Summary)
+	outputs  []output
 }
 
 // A writer is one format. It may ignore the errors of its buffer, which keeps
@@ -107,6 +109,9 @@ func (r *Run) Add(result *skill.Result) error {
 		if err := errors.Join(out.result(result), out.buffer.Flush()); err != nil {
 			return err
 		}
+	}
+	if r.Progress != nil {
+		r.Progress(r.Summary)
 	}
 	return nil
 }

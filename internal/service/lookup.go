@@ -29,9 +29,6 @@ func getDescription(http.ResponseWriter, *http.Request) answer {
 func getHealth(http.ResponseWriter, *http.Request) answer { return success(typeText, []byte("ok\n")) }
 
 func (s *server) getReadiness(w http.ResponseWriter, r *http.Request) answer {
-	if s.draining.Load() {
-		return failure(http.StatusServiceUnavailable, errStopping)
-	}
 	if err := s.Ready(); err != nil {
 		return failure(http.StatusServiceUnavailable, err)
 	}

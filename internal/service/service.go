@@ -19,7 +19,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/skillcdr/skillcdr"
@@ -63,10 +62,9 @@ func DefaultLimits(workers int) Limits {
 
 type server struct {
 	Config
-	token    [sha256.Size]byte
-	spool    spool
-	metrics  *metrics
-	draining atomic.Bool
+	token   [sha256.Size]byte
+	spool   spool
+	metrics *metrics
 
 	work    context.Context // ends when the time to drain is up
 	jobs    sync.WaitGroup
@@ -114,7 +112,6 @@ func Serve(ctx context.Context, l net.Listener, c Config) error {
 	}
 
 	s.Log.Info("draining")
-	s.draining.Store(true)
 	defer time.AfterFunc(c.Drain, func() { abandon(errStopping) }).Stop()
 	// Callers whose jobs are abandoned get a moment to hear so.
 	last, cancel := context.WithTimeout(context.Background(), c.Drain+2*time.Second)

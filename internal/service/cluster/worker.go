@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -29,7 +30,8 @@ func (e *RefusedError) Error() string { return "refused: " + e.Difference.Error(
 
 type worker struct {
 	*link
-	pool wire.Transport
+	pool  wire.Transport
+	state atomic.Value // what was last logged of joining, a string
 }
 
 // Work passes jobs to pool, so many at a time, until ctx ends. It waits for a
@@ -41,7 +43,7 @@ func Work(ctx context.Context, o Options, pool wire.Transport, jobs int) error {
 		return err
 	}
 	defer l.conn.Close() // which sends the last acknowledgements
-	w := &worker{l, pool}
+	w := &worker{link: l, pool: pool}
 
 	group, ctx := errgroup.WithContext(ctx)
 	work, abandon := context.WithCancel(context.WithoutCancel(ctx))
@@ -76,14 +78,21 @@ func (w *worker) run(ctx, work context.Context) error {
 
 // join returns the queue, if this worker has the basis that the service has set on it.
 func (w *worker) join(ctx context.Context) (jetstream.Consumer, error) {
+	const waiting, working = "waiting for a service", "taking jobs"
 	queue, err := w.js.Consumer(ctx, jobStream, workers)
 	if err != nil {
+		if ctx.Err() == nil && w.state.Swap(waiting) != waiting {
+			w.Log.Info(waiting, "cause", err)
+		}
 		return nil, err
 	}
 	var service wire.Basis
 	_ = json.Unmarshal([]byte(queue.CachedInfo().Config.Metadata[basisKey]), &service) // what cannot be read does not match
 	if err := w.Basis.Match(service); err != nil {
 		return nil, &RefusedError{err}
+	}
+	if w.state.Swap(working) != working {
+		w.Log.Info(working)
 	}
 	return queue, nil
 }

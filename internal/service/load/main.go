@@ -2,7 +2,7 @@
 // and prints the figures of docs/service.md. It sends only to a service that it
 // starts itself on loopback. It reads /proc, so it needs Linux.
 //
-//	load [-n COUNT] BINARY FOLDER stream|scan|vet|overload...
+//	load [-n COUNT] BINARY FOLDER stream|scan|vet|cluster|overload...
 package main
 
 import (
@@ -33,7 +33,7 @@ func main() {
 	log.SetFlags(0)
 	count := flag.Int("n", 100_000, "how many skills to stream")
 	if flag.Parse(); flag.NArg() < 3 {
-		log.Fatal("usage: load [-n COUNT] BINARY FOLDER stream|scan|vet|overload...")
+		log.Fatal("usage: load [-n COUNT] BINARY FOLDER stream|scan|vet|cluster|overload...")
 	}
 	skills, err := filepath.Glob(filepath.Join(flag.Arg(1), "*"))
 	if err != nil || len(skills) == 0 {
@@ -49,6 +49,8 @@ func main() {
 			err = b.stream(*count)
 		case "scan", "vet":
 			err = b.compare(name)
+		case "cluster":
+			err = b.cluster()
 		case "overload":
 			err = b.overload()
 		default:

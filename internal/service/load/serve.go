@@ -33,8 +33,9 @@ type server struct {
 }
 
 // withServer calls do with a new service, and returns its process once that has drained.
-func (b bench) withServer(do func(context.Context, *server) error) (*exec.Cmd, error) {
+func (b bench) withServer(flags []string, do func(context.Context, *server) error) (*exec.Cmd, error) {
 	s := &server{cmd: b.command("service", "serve", "--listen", "127.0.0.1:0")}
+	s.cmd.Args = append(s.cmd.Args, flags...)
 	s.client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: clients, ExpectContinueTimeout: deadline}}
 	stderr, err := s.cmd.StderrPipe()
 	if err := errors.Join(err, s.cmd.Start()); err != nil {
@@ -73,9 +74,10 @@ func (s *server) request(ctx context.Context, path string, body []byte, header .
 }
 
 // sustain has each client send its next archive as soon as it has an answer.
-func (b bench) sustain(operation string, archives [][]byte) (took time.Duration, err error) {
+func (b bench) sustain(operation string, archives [][]byte, flags ...string) (took time.Duration, err error) {
 	var memory int
-	cmd, err := b.withServer(func(ctx context.Context, s *server) error {
+	var own time.Duration
+	cmd, err := b.withServer(flags, func(ctx context.Context, s *server) error {
 		var callers errgroup.Group
 		callers.SetLimit(clients)
 		start := time.Now()
@@ -89,11 +91,12 @@ func (b bench) sustain(operation string, archives [][]byte) (took time.Duration,
 			})
 		}
 		err := callers.Wait()
-		took, memory = time.Since(start), peak(s.cmd.Process.Pid)
+		took, memory, own = time.Since(start), peak(s.cmd.Process.Pid), cpuTime(s.cmd.Process.Pid)
 		return err
 	})
 	if err == nil {
-		fmt.Printf("%s: serve, %d clients: %s, peak %d MB without workers\n", operation, clients, rate(len(archives), took, cmd), memory)
+		fmt.Printf("%s: serve, %d clients: %s; without its children %.2f ms and a peak of %d MB\n",
+			operation, clients, rate(len(archives), took, cmd), 1000*own.Seconds()/float64(len(archives)), memory)
 	}
 	return took, err
 }
@@ -106,7 +109,7 @@ func (b bench) overload() error {
 		return err
 	}
 	offered := 10 * service.DefaultLimits(1).Queue
-	_, err = b.withServer(func(ctx context.Context, s *server) error {
+	_, err = b.withServer(nil, func(ctx context.Context, s *server) error {
 		var callers errgroup.Group
 		var refused, accepted, answered atomic.Int64
 		for i := range offered {

@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/skillcdr/skillcdr/delivery"
 	"github.com/skillcdr/skillcdr/internal/fileset"
 	"github.com/skillcdr/skillcdr/internal/service/wire"
 	"github.com/skillcdr/skillcdr/quarantine"
@@ -90,6 +91,7 @@ func (w *watcher) limits() skill.Limits { return w.Workers.Pipeline.Policy().Lim
 type drop struct {
 	entry  *entry
 	source string
+	origin skill.Origin
 }
 
 // A queue holds the drops of a batch in the order of their results.
@@ -118,13 +120,13 @@ func (w *watcher) items(ctx context.Context, entries []*entry, batch *queue) ite
 	return func(yield func(quarantine.Item) bool) {
 		for _, e := range entries {
 			for item := range w.find(ctx, e) {
-				d, load := drop{e, item.Source}, item.Load
+				d, load := drop{e, item.Source, item.Origin}, item.Load
 				item.Load = func(ctx context.Context) (*skill.Bundle, error) {
 					b, err := load(ctx)
 					if err != nil {
 						return nil, err
 					}
-					return b, w.marks.check(d, b.Digest())
+					return b, w.check(d, b.Digest())
 				}
 				if batch.push(d); !yield(item) {
 					return
@@ -132,6 +134,19 @@ func (w *watcher) items(ctx context.Context, entries []*entry, batch *queue) ite
 			}
 		}
 	}
+}
+
+// check returns [errDone] if a drop has taken effect, or if a later download
+// from its source has, while this one was waiting to be tried again.
+func (w *watcher) check(d drop, input skill.Digest) error {
+	if err := w.marks.check(d, input); err != nil || d.origin.Fetched.IsZero() || w.Target.Layout == delivery.ByDigest {
+		return err
+	}
+	live, err := w.Vetter.Store().DeliveryFrom(w.Target.Out, d.origin.Source, input)
+	if live != nil && live.Clearance.Origin.Fetched.After(d.origin.Fetched) {
+		return errDone
+	}
+	return err
 }
 
 func (w *watcher) find(ctx context.Context, e *entry) iter.Seq[quarantine.Item] {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/skillcdr/skillcdr/skill"
 )
@@ -23,6 +24,8 @@ type marks string
 type mark struct {
 	Version int          `json:"version"`
 	Input   skill.Digest `json:"input"`
+	// Fetched tells a second download, which is a new request, from the first.
+	Fetched time.Time `json:"fetched,omitzero"`
 	// Incomplete is the entry's time of change, if the skill could not be
 	// examined in full. Touching the entry then has it tried again.
 	Incomplete int64 `json:"incomplete,omitempty"`
@@ -35,7 +38,7 @@ func (m marks) path(d drop) string {
 }
 
 func (m marks) put(d drop, r *skill.Result) error {
-	done := mark{Version: markVersion, Input: r.Digest}
+	done := mark{Version: markVersion, Input: r.Digest, Fetched: d.origin.Fetched}
 	if r.Incomplete {
 		done.Incomplete = d.entry.stamp.changed
 	}
@@ -60,7 +63,7 @@ func (m marks) check(d drop, input skill.Digest) error {
 	switch {
 	case done.Version > markVersion:
 		return fmt.Errorf("%q has version %d, which needs a newer skillcdr", m.path(d), done.Version)
-	case done.Input == input && (done.Incomplete == 0 || done.Incomplete == d.entry.stamp.changed):
+	case done.Input == input && done.Fetched.Equal(d.origin.Fetched) && (done.Incomplete == 0 || done.Incomplete == d.entry.stamp.changed):
 		return errDone
 	}
 	return nil

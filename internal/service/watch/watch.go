@@ -100,6 +100,7 @@ func open(c Config) (*watcher, error) {
 	if err != nil {
 		return nil, err
 	}
+	w.Target.Out = out // as the ledger names it
 	if within(w.Inbox, out) || within(out, w.Inbox) {
 		return nil, errors.New("the inbox and the deliveries must not be one inside the other")
 	}

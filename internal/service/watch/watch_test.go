@@ -116,23 +116,33 @@ func TestEachEntryTakesEffectOnce(t *testing.T) {
 	}
 }
 
-func TestNewestFetchedVersionStays(t *testing.T) {
+func TestLatestDownloadStays(t *testing.T) {
 	r := newRig(t)
-	origin := skill.Origin{Source: "https://example.com/notes"}
-	for i := range 4 {
+	fetch := func(version int, second int64) {
+		origin := skill.Origin{Source: "https://example.com/notes", Version: fmt.Sprint(version), Fetched: time.Unix(second, 0)}
 		name, err := source.Deposit(t.Context(), r.Inbox, quarantine.Item{Source: "notes", Origin: origin, Load: func(context.Context) (*skill.Bundle, error) {
-			return servicetest.Bundle("notes", fmt.Sprint("Version ", i)), nil
+			return servicetest.Bundle("notes", fmt.Sprint("Version ", version)), nil
 		}})
 		check(t, err)
-		check(t, os.Chtimes(name, time.Time{}, time.Unix(int64(1000+i), 0)))
+		check(t, os.Chtimes(name, time.Time{}, origin.Fetched))
 	}
-	r.expect(slices.Repeat([]string{"notes cleared"}, 4)...)
-	r.expect()
-	text, _ := os.ReadFile(filepath.Join(r.Target.Out, "notes", "SKILL.md"))
-	live, err := r.Vetter.Store().DeliveriesOf("notes")
-	if check(t, err); !strings.Contains(string(text), "Version 3") || live[0].Clearance.Origin.Source != origin.Source {
-		t.Errorf("delivered %q from %+v", text, live[0].Clearance.Origin)
+	expect := func(results int, version string) {
+		t.Helper()
+		r.expect(slices.Repeat([]string{"notes cleared"}, results)...)
+		live, err := r.Vetter.Store().DeliveriesOf("notes")
+		if check(t, err); live[0].Clearance.Origin.Version != version {
+			t.Errorf("delivered %+v, want version %s", live[0].Clearance.Origin, version)
+		}
 	}
+	for version := 1; version <= 4; version++ {
+		fetch(version, int64(1000+version))
+	}
+	expect(4, "4")
+	expect(0, "4")
+	fetch(0, 1000) // an older download that comes late
+	expect(0, "4")
+	fetch(2, 2000) // going back on purpose
+	expect(1, "2")
 }
 
 func TestHalfAnArchiveIsWaitedFor(t *testing.T) {

@@ -54,7 +54,8 @@ func (u Upload) Unread(cause error) quarantine.Item {
 }
 
 func (c *Client) unpack(ctx context.Context, u Upload) (items []quarantine.Item, strays int, err error) {
-	r, content, err := c.call(ctx, c.Unpacker, skill.Sum(u.Data), request{Upload: &u}, u.Data)
+	req := request{Ticket: c.ticket(skill.Sum(u.Data)), Upload: &u}
+	r, content, err := call(ctx, c.Unpacker, req.Ticket, encode(req, u.Data))
 	if err != nil {
 		return nil, 0, err
 	}
@@ -83,8 +84,8 @@ func loaded(source string, origin skill.Origin, b *skill.Bundle) quarantine.Item
 }
 
 func (c *Client) result(ctx context.Context, b *skill.Bundle, at skillcdr.Circumstances, deliver bool) *skill.Result {
-	req := request{Folder: b.Folder(), Date: at.Date, Previous: at.Previous, Deliver: deliver}
-	r, content, err := c.call(ctx, c.Examiner, b.Digest(), req, appendBundle(nil, b))
+	req := request{Ticket: c.ticket(b.Digest()), Folder: b.Folder(), Date: at.Date, Previous: at.Previous, Deliver: deliver}
+	r, content, err := call(ctx, c.Examiner, req.Ticket, appendBundle(encode(req, nil), b))
 	if err == nil {
 		err = r.attach(b, content)
 	}
@@ -116,21 +117,26 @@ func (r *reply) attach(b *skill.Bundle, content []byte) (err error) {
 	return nil
 }
 
-func (c *Client) call(ctx context.Context, t Transport, input skill.Digest, req request, content []byte) (*reply, []byte, error) {
-	req.Ticket = Ticket{Job: rand.Text(), Input: input, Basis: c.Basis}
-	message, err := t.Do(ctx, encode(req, content))
+func (c *Client) ticket(input skill.Digest) Ticket {
+	return Ticket{Job: rand.Text(), Input: input, Basis: c.Basis}
+}
+
+// call returns the reply to the request that has a ticket, and the reply's content.
+func call(ctx context.Context, t Transport, ticket Ticket, request []byte) (*reply, []byte, error) {
+	message, err := t.Do(ctx, request)
 	if err != nil {
 		return nil, nil, err
 	}
 	var r reply
-	if content, err = decode(message, &r); err != nil {
+	content, err := decode(message, &r)
+	if err != nil {
 		return nil, nil, fmt.Errorf("reading the worker's reply: %w", err)
 	}
 	switch {
 	case r.Failure != "":
 		return nil, nil, errors.New(r.Failure)
-	case r.Job != req.Job || r.Input != input:
+	case r.Job != ticket.Job || r.Input != ticket.Input:
 		return nil, nil, errors.New("the worker's reply is to another job")
 	}
-	return &r, content, r.Basis.Match(c.Basis)
+	return &r, content, r.Basis.Match(ticket.Basis)
 }
