@@ -76,7 +76,8 @@ func (r *reader) readOffice() error {
 
 // isDisposable reports whether a part is opaque, and made again when it is missing.
 func isDisposable(name string) bool {
-	return name == "layout-cache" || strings.HasPrefix(path.Base(name), "printerSettings") && path.Ext(name) == ".bin"
+	return name == "layout-cache" || strings.HasSuffix(name, "docProps/thumbnail.emf") || strings.HasSuffix(name, "docProps/thumbnail.wmf") ||
+		strings.HasPrefix(path.Base(name), "printerSettings") && path.Ext(name) == ".bin"
 }
 
 // report adds the first finding of a rule.
