@@ -26,6 +26,8 @@ func TestWorkThatOutgrowsItsInputIsRefused(t *testing.T) {
 		{"shell_text", "a.sh", "v0='" + long + "'\n" + chain(3000, `v%[2]d="$v%[1]d x"`), "too much text"},
 		{"python_text", "a.py", "v0='" + long + "'\n" + chain(3000, `v%[2]d = v%[1]d + 'x'`), "too much text"},
 		{"powershell_text", "a.ps1", "$v0 = '" + long + "'\n" + chain(3000, `$v%[2]d = $v%[1]d + 'x'`), "too much text"},
+		{"wrappers", "a.sh", strings.Repeat("sudo ", 20_000) + "ls\n", "too much text"},
+		{"python_lists", "a.py", "v0 = [1]\n" + chain(3000, `v%[2]d = [*v%[1]d, *v%[1]d]`), "too much text"},
 		{"flows", "a.sh", "curl -o f0 https://example.com\n" + chain(3000, "cp f%d f%d\nsh f%[2]d"), "too many paths"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -71,16 +71,24 @@ func (fl *flows) report(rule string, f flow, format string, args ...any) {
 	fl.steps -= findingSteps
 	sink := f[0]
 	finding := skill.Finding{Rule: rule, Position: sink.Position, Message: fmt.Sprintf(format, args...)}
-	for _, a := range slices.Backward(f) {
-		if step := (skill.Step{Position: a.Position, Action: describe(a)}); len(f) > 1 && a.Op != skill.Merge {
-			finding.Chain = append(finding.Chain, step)
-		}
-	}
-	if extra := len(finding.Chain) - maxSteps; extra > 0 {
-		finding.Chain = slices.Delete(finding.Chain, maxSteps/2, maxSteps/2+extra)
+	if len(f) > 1 {
+		finding.Chain = chain(f)
 	}
 	hidden := slices.ContainsFunc(f, func(a *skill.Action) bool { return a.Hidden })
 	fl.findings = append(fl.findings, fl.scanner.weigh(finding, sink.Stance, hidden))
+}
+
+// chain returns the steps of a flow, from its source to its sink.
+func chain(f flow) []skill.Step {
+	f = slices.DeleteFunc(slices.Clone(f), func(a *skill.Action) bool { return a.Op == skill.Merge })
+	if extra := len(f) - maxSteps; extra > 0 {
+		f = slices.Delete(f, maxSteps/2, maxSteps/2+extra)
+	}
+	steps := make([]skill.Step, 0, len(f))
+	for _, a := range slices.Backward(f) {
+		steps = append(steps, skill.Step{Position: a.Position, Action: describe(a)})
+	}
+	return steps
 }
 
 func (fl *flows) checkInstruct(a *skill.Action) {

@@ -38,15 +38,17 @@ func Package(manager, name string) (imitated string, ok bool) {
 			return "", false
 		}
 	}
+	bones := skeleton(name)
 	for line := range strings.Lines(list) {
-		if popular, _, _ := strings.Cut(strings.TrimSpace(line), " "); imitates(name, popular) {
+		if popular, _, _ := strings.Cut(strings.TrimSpace(line), " "); imitates(name, bones, popular) {
 			return popular, true
 		}
 	}
 	return "", false
 }
 
-func imitates(name, popular string) bool {
+// imitates takes name together with its skeleton.
+func imitates(name, bones, popular string) bool {
 	if len(popular) < minName {
 		return false
 	}
@@ -54,7 +56,7 @@ func imitates(name, popular string) bool {
 	if scope, _, ok := strings.Cut(popular, "/"); ok && strings.HasPrefix(name, scope+"/") {
 		return false
 	}
-	return skeleton(name) == skeleton(popular) || isSlip(name, popular)
+	return len(bones) <= len(popular) && bones == skeleton(popular) || isSlip(name, popular)
 }
 
 // skeleton drops separators, and merges the characters that look alike.

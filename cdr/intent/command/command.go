@@ -13,7 +13,7 @@ import (
 
 // Lower records what a command does and returns what it prints.
 func Lower(at trace.Cursor, argv []skill.Value, stdin skill.Value) skill.Value {
-	for len(argv) > 0 {
+	for len(argv) > 0 && at.Afford(0) {
 		c := call{at: at, name: Name(argv[0].Text), args: argv[1:], stdin: stdin}
 		if out, ok := c.builtin(); ok {
 			return out

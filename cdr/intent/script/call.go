@@ -54,7 +54,7 @@ func (c *call) gather(nodes []syntax.Node) {
 				c.update(n, c.keywords, v)
 			}
 		case n.Kind == syntax.Spread && v.items() != nil && len(c.args) < maxItems:
-			c.args = append(c.args, v.items()...)
+			c.args = append(c.args, c.allItems(v)...)
 		default:
 			c.args = append(c.args, v)
 		}

@@ -58,7 +58,7 @@ func (c *call) container() (value, bool) {
 		}
 		return c.each(subject), !subject.isLibrary()
 	case "reverse", "reversed":
-		if items := subject.items(); items != nil {
+		if items := c.allItems(subject); items != nil {
 			items = slices.Clone(items)
 			slices.Reverse(items)
 			c.steps -= len(items)
@@ -112,7 +112,7 @@ func (c *call) text() (value, bool) {
 	s := c.receiver
 	switch c.method {
 	case "str", "String", "dedent", "fspath", "quote", "encodeURI", "bytes", "bytearray":
-		if codes := c.arg(0).items(); codes != nil {
+		if codes := c.allItems(c.arg(0)); codes != nil {
 			return c.characters(codes), true
 		}
 		return plain(c.operand(0)), len(c.args) > 0
@@ -179,7 +179,7 @@ func (c *call) join() value {
 			separator = text(",")
 		}
 	}
-	items := parts.items()
+	items := c.allItems(parts)
 	if items == nil || !separator.Known() {
 		return plain(skill.Unknown(c.flat(c.node, parts), separator.Value))
 	}
@@ -245,7 +245,7 @@ func (c *call) coding() (value, bool) {
 			return value{}, false
 		}
 		if encoding = named.Replace(c.arg(1).Text); c.arg(0).items() != nil {
-			return c.characters(c.arg(0).items()), true
+			return c.characters(c.allItems(c.arg(0))), true
 		} else if encoding != "base64" && encoding != "hex" && encoding != "rot13" {
 			return plain(c.operand(0)), true
 		}

@@ -119,12 +119,19 @@ func (f *frame) values(nodes []syntax.Node) []value {
 	values := make([]value, 0, len(nodes))
 	for i := range nodes {
 		if v := f.eval(&nodes[i]); nodes[i].Kind == syntax.Spread && v.items() != nil && len(values) < maxItems {
-			values = append(values, v.items()...)
+			values = append(values, f.allItems(v)...)
 		} else {
 			values = append(values, f.storable(&nodes[i], v))
 		}
 	}
 	return values
+}
+
+// allItems returns the items of a list for work on each of them, which the budget pays for.
+func (f *frame) allItems(v value) []value {
+	const itemCost = 64
+	f.at.Afford(itemCost * len(v.items()))
+	return v.items()
 }
 
 // flat returns a value as one operand, with the sources of all that it holds.

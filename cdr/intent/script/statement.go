@@ -37,7 +37,10 @@ func (f *frame) statement(n *syntax.Node) value {
 		f.yielded = outer
 		return collected
 	case syntax.Global:
-		f.scope.globals = append(f.scope.globals, n.Text)
+		if f.scope.globals == nil {
+			f.scope.globals = map[string]bool{}
+		}
+		f.scope.globals[n.Text] = true
 	}
 	return value{}
 }
@@ -94,7 +97,7 @@ func (f *frame) loop(n *syntax.Node) {
 // rounds returns the items for which a loop's body is read: each of them, or
 // one that stands for all.
 func (f *frame) rounds(n *syntax.Node, sequence value, keys bool) []value {
-	items := sequence.items()
+	items := f.allItems(sequence)
 	if o := sequence.object; o != nil && !o.isList && !o.isClass && sequence.name == "" && (keys || f.isPython) && len(o.fields) <= maxRounds {
 		for _, key := range slices.Sorted(maps.Keys(o.fields)) {
 			items = append(items, text(key))
@@ -192,7 +195,7 @@ func pathOf(v value) value {
 
 func (f *frame) set(name string, v value, declares bool) {
 	s := f.scope
-	if !declares && (!f.isPython || s.isOuter(name)) {
+	if !declares && (!f.isPython || s.globals[name]) {
 		if holder := s.holder(name); holder != nil {
 			s = holder
 		}

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -203,7 +202,7 @@ func (o *object) absorb(v value) {
 type scope struct {
 	*object
 	outer   *scope
-	globals []string // the names that Python has declared to belong further out
+	globals map[string]bool // the names that Python has declared to belong further out
 }
 
 // holder returns the nearest scope that has a variable, or nil.
@@ -215,8 +214,6 @@ func (s *scope) holder(name string) *scope {
 	}
 	return nil
 }
-
-func (s *scope) isOuter(name string) bool { return slices.Contains(s.globals, name) }
 
 // A function is a body with the place where it was declared.
 type function struct {

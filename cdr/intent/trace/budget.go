@@ -10,7 +10,8 @@ const (
 	budgetPerByte = 32
 	maxBudget     = 1 << 30
 
-	stepCost = 16 // of anything, however short
+	stepCost   = 16  // of anything, however short
+	actionCost = 256 // about the memory that one holds
 	// Text is dearer than a copy when later stages read it, and more so when it is parsed.
 	recordedCost = 2
 	parsedCost   = 32
@@ -42,5 +43,5 @@ func weight(a *skill.Action) int {
 	for _, arg := range a.Args {
 		n += stepCost + len(arg.Text)
 	}
-	return recordedCost * (stepCost + n)
+	return actionCost + recordedCost*n
 }

@@ -152,7 +152,7 @@ func (c Cursor) Reveal(via, text string) {
 
 // record logs an action at the cursor and returns its result.
 func (c Cursor) record(a skill.Action) skill.Value {
-	if !c.Afford(weight(&a)) {
+	if c.budget.left < 0 || !c.Afford(weight(&a)) {
 		return skill.Unknown()
 	}
 	a.Position, a.Stance, a.Hidden, a.Guard = c.position, c.stance, c.hidden, c.guard
