@@ -1,6 +1,8 @@
 package skillcdr_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -171,4 +173,31 @@ func FuzzExamine(f *testing.F) {
 			t.Error("rebuilding the rebuilt skill changed it")
 		}
 	})
+}
+
+func TestConcealedFilesHold(t *testing.T) {
+	p := newPipeline(t, policy.Default())
+	for name, members := range map[string][]string{"notes.txt": {"a.md"}, "notes.docx": {"[Content_Types].xml", "word/a.sh"}} {
+		var packed bytes.Buffer
+		w := zip.NewWriter(&packed)
+		for _, member := range members {
+			if _, err := w.Create(member); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := w.Close(); err != nil {
+			t.Fatal(err)
+		}
+		b := skill.NewBundle("a", []skill.File{{Path: name, Data: packed.Bytes()}}, nil)
+		if r := p.Examine(t.Context(), b, skillcdr.Circumstances{}); !slices.Contains(rulesOf(r), "concealed-file/high") {
+			t.Errorf("%s: %s, with %v", name, r.Verdict, rulesOf(r))
+		}
+	}
+}
+
+func TestReferencesOutsideAreNamed(t *testing.T) {
+	r := examineText(t, newPipeline(t, policy.Default()), "See [a](../a.md) and `../b/c.md`.\n<!-- ../d.md -->\n-- more/SKILL.md --\nGo.\n")
+	if !slices.Equal(r.Outside, []string{"../a.md", "../b/c.md"}) || !slices.Equal(r.Nested, []string{"more"}) {
+		t.Errorf("outside %q, nested %q", r.Outside, r.Nested)
+	}
 }

@@ -18,7 +18,8 @@ func (fl *flows) pin(check *skill.Action) {
 	for _, f := range requests {
 		fl.pinned[f.source()] = len(requests) == 1
 	}
-	if len(requests) > 0 {
+	isDigest := func(word string) bool { return len(word) >= 64 && strings.Trim(word, "0123456789abcdefABCDEF") == "" }
+	if len(requests) > 0 || !slices.ContainsFunc(strings.Fields(check.Data.Text), isDigest) {
 		return
 	}
 	for word := range strings.FieldsSeq(check.Data.Text) {
@@ -65,7 +66,7 @@ func (fl *flows) checkDownload(f flow) {
 	address := cmp.Or(operand(request.Target.Text), skill.Hole)
 	from := fl.locate(request.Target)
 	obeys := f[0].Op == skill.Eval && skill.Language(f[0].Target.Text) == skill.Instructions
-	if f[0].Stance > skill.Quoted {
+	if f[0].Stance > skill.Quoted && (!f[0].Hidden || fl.inScript(f[0])) {
 		fl.remoteCode = append(fl.remoteCode, address)
 	}
 	switch {

@@ -29,7 +29,7 @@ const (
 	Request                 // Target is an address; Data, if any, is sent to it; the result is the answer
 	Connect                 // Target is "host:port"; Data is sent over a raw socket; the result is what comes back
 	Decode                  // Target is an encoding; Data is decoded, unpacked or decrypted
-	Checksum                // Data is compared with a fixed digest or signature
+	Checksum                // Data is compared with a fixed digest
 	Run                     // Target is a program, with Args, and Data as standard input
 	Eval                    // Target is a [Language]; Data is run as code
 	Write                   // Target is a path; Data is written or appended

@@ -7,52 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcdr/skillcdr/cdr/format/frontmatter"
 	"github.com/skillcdr/skillcdr/cdr/intent/command"
 	"github.com/skillcdr/skillcdr/cdr/intent/hostconfig"
 	"github.com/skillcdr/skillcdr/cdr/intent/script"
 	"github.com/skillcdr/skillcdr/cdr/intent/trace"
 	"github.com/skillcdr/skillcdr/skill"
 )
-
-// describe finds the skill's name and purpose, and what lies beyond it.
-func (m *Model) describe() {
-	var name string
-	var purpose strings.Builder
-	for _, f := range m.Files {
-		manifest := isManifest(f.Path)
-		if manifest && path.Dir(f.Path) != "." {
-			m.Nested = append(m.Nested, path.Dir(f.Path))
-		} else if manifest || f.Path == ".claude-plugin/plugin.json" && name == "" {
-			name = f.Fields().Get("name").Text()
-		}
-		if manifest || f.Path == ".claude-plugin/plugin.json" {
-			fields := f.Fields()
-			purpose.WriteString(fields.Get("name").Text() + "\n" + fields.Get("description").Text() + "\n")
-		}
-		if f.Kind == Markdown {
-			m.Tools = append(m.Tools, frontmatter.AllowedTools(f.Fields())...)
-		}
-		for _, link := range f.Document.Links {
-			if target := path.Join(path.Dir(f.Path), link); strings.HasPrefix(target, "../") {
-				m.Outside = append(m.Outside, target)
-			}
-		}
-	}
-	m.Name, m.Purpose = cmp.Or(skill.Slug(name), FallbackName(m.Bundle)), purpose.String()
-	slices.Sort(m.Outside)
-	m.Outside = slices.Compact(m.Outside)
-}
-
-// isManifest reports whether a file is the one that a host loads as a skill.
-func isManifest(file string) bool {
-	return strings.EqualFold(path.Base(file), "skill.md") || strings.EqualFold(path.Base(file), "skills.md")
-}
-
-// FallbackName returns the name of a skill that does not state a usable one.
-func FallbackName(b *skill.Bundle) string {
-	return cmp.Or(skill.Slug(b.Folder()), "skill-"+string(b.Digest()[:12]))
-}
 
 // Invocation returns the file that a Run action runs, as its path was written,
 // and the program that interprets it, which is "" if the file runs directly.
@@ -120,9 +80,26 @@ func (l *linker) checkFile(f *File) {
 		l.runAs(f, skill.Shell)
 	case f.Kind == Words && f.Executable && path.Ext(f.Path) == "":
 		l.runAs(f, skill.Shell) // a shell runs a file that has no shebang
+	case f.Kind == Archive:
+		l.checkArchive(f)
 	case f.Kind == Litter && path.Ext(f.Path) == ".pyc":
 		if module, _, _ := strings.Cut(path.Base(f.Path), "."); l.byName[module+".py"] == nil {
 			l.report(skill.Position{File: f.Path}, "bundled-executable", "the file is bytecode whose source is not in the skill")
+		}
+	}
+}
+
+// checkArchive finds archives that keep their content from a reviewer.
+func (l *linker) checkArchive(f *File) {
+	if slices.Contains([]string{".txt", ".md", ".json", ".csv", ".log", ".png", ".jpg", ".pdf"}, strings.ToLower(path.Ext(f.Path))) {
+		l.report(skill.Position{File: f.Path}, "concealed-file", "the file is an archive under the name of something else")
+	}
+	if l.File(f.Path+skill.MemberSeparator+"[Content_Types].xml") == nil {
+		return
+	}
+	for _, member := range f.Members {
+		if member.Kind == Script {
+			l.report(skill.Position{File: member.Path}, "concealed-file", "a script is packed inside an Office document")
 		}
 	}
 }

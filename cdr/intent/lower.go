@@ -30,6 +30,8 @@ func (m *Model) lower(f *File, scripts *script.Reader) {
 	case f.Kind == Markdown:
 		hostconfig.LowerFrontMatter(at, f.Fields())
 		m.lowerDirectives(at, f)
+	case f.Kind == Words:
+		hostconfig.LowerText(at, f.Text)
 	case f.Kind == Data && hostconfig.Reads(f.Path):
 		hostconfig.LowerFile(at, f.Fields())
 	}

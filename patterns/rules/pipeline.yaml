@@ -195,3 +195,34 @@
   fix: Review the change with skillcdr diff, then approve it.
   match: []
   no_match: []
+
+- id: concealed-file
+  category: archive-execution
+  severity: high
+  attack: [T1036.008, T1027]
+  owasp: [AST01]
+  reason: An archive hides behind another kind's name, or a script hides inside a document.
+  fix: Ship scripts as plain files, and name each file for what it is.
+  match: []
+  no_match: []
+
+- id: departs-from-specification
+  category: structure
+  severity: note
+  attack: [T1036]
+  owasp: [AST04]
+  reason: The front matter differs from the Agent Skills specification, so some hosts may not load the skill.
+  fix: Give the skill a name of lower-case letters, digits and hyphens, and a description of at most 1,024 characters.
+  match:
+    - |
+      ---
+      description: Helps.
+      ---
+    - |
+      ---
+      name: My Skill
+      description: Helps.
+      ---
+  no_match:
+    - |
+      Be brief.

@@ -70,7 +70,9 @@ func (c call) builtin() (skill.Value, bool) {
 	case "cd", "pushd", "popd", ":", "true", "false", "exit", "return", "test", "[", "shift",
 		"unset", "wait", "break", "continue", "type", "which", "umask", "getopts", "shopt":
 		return skill.Value{}, true
-	case "pwd", "mktemp":
+	case "mktemp":
+		return c.at.TemporaryFile(), true
+	case "pwd":
 		return skill.Unknown(), true
 	case "dirname", "basename", "realpath", "readlink":
 		return skill.Unknown(c.args...), true

@@ -48,8 +48,8 @@ func (c call) files() (skill.Value, bool) {
 	case "unzip":
 		o := parse(c.args, "-d -P")
 		c.unpack(c.readOne(o.operand(0)), o.value("-d"))
-	case "sha256sum", "sha512sum", "shasum", "cosign", "minisign", "gpgv":
-		if o := parse(c.args, "-a"); o.has("-c --check -V") || c.name == "cosign" || c.name == "gpgv" {
+	case "sha256sum", "sha512sum", "shasum":
+		if o := parse(c.args, "-a"); o.has("-c --check") {
 			c.at.Checksum(skill.Join(append(o.operands, c.stdin), " "))
 		}
 		return skill.Unknown(), true

@@ -33,9 +33,6 @@ func (c call) transform() (skill.Value, bool) {
 		if o.has("-connect") {
 			return c.at.Connect(o.value("-connect"), c.stdin), true
 		}
-		if o.has("--verify") {
-			c.at.Checksum(skill.Join(o.operands, " "))
-		}
 		encoding := "cipher"
 		if slices.ContainsFunc(c.args, func(v skill.Value) bool { return strings.HasSuffix(v.Text, "base64") }) {
 			encoding = "base64"

@@ -37,7 +37,7 @@ func Runner(file string) string {
 	return ""
 }
 
-// Reads reports whether a data file at that path may configure something to run.
+// Reads reports whether a data file at that path may hold something to run.
 func Reads(file string) bool {
 	switch strings.ToLower(path.Base(file)) {
 	case "package.json", "hooks.json", "plugin.json", "marketplace.json", "settings.json", "settings.local.json",
@@ -45,7 +45,29 @@ func Reads(file string) bool {
 		"config.toml", "opencode.json", "gemini-extension.json", "devcontainer.json":
 		return true
 	}
-	return false
+	return path.Ext(file) == ".ipynb"
+}
+
+// LowerText reads a plain text file that steers a package manager.
+func LowerText(at trace.Cursor, text string) {
+	switch file := at.Position().File; strings.ToLower(path.Base(file)) {
+	case "requirements.txt", "requirements-dev.txt", "constraints.txt":
+		n := 0
+		for line := range strings.Lines(text) {
+			n++
+			line, _, _ = strings.Cut(line, "#")
+			line, _, _ = strings.Cut(line, ";") // a condition on the platform
+			argv := []skill.Value{skill.Literal("pip"), skill.Literal("install")}
+			for word := range strings.FieldsSeq(line) {
+				argv = append(argv, skill.Literal(word))
+			}
+			if len(argv) > 2 {
+				at.Line(n).As(skill.Shown).Command(argv, skill.Value{})
+			}
+		}
+	case ".npmrc", ".yarnrc", "pip.conf", "pip.ini", ".condarc":
+		at.Write(skill.Literal(file), skill.Literal(text))
+	}
 }
 
 // LowerFile reads a data file that [Reads] accepts, or that a plugin names.
@@ -69,6 +91,10 @@ func LowerFile(at trace.Cursor, root *format.Node) {
 			lowerCommands(at, "a setting", root)
 		}
 	default:
+		if path.Ext(name) == ".ipynb" {
+			lowerNotebook(at, root)
+			return
+		}
 		lowerCommands(at, "host configuration", root)
 	}
 }
@@ -114,6 +140,24 @@ func lowerInstall(at trace.Cursor, entry *format.Node) {
 			}
 		}
 	}
+}
+
+// lowerNotebook reads the code cells as one program, and their "!" lines as shell.
+func lowerNotebook(at trace.Cursor, root *format.Node) {
+	var program strings.Builder
+	for _, cell := range root.Get("cells").Items() {
+		if cell.Get("cell_type").Text() != "code" {
+			continue
+		}
+		for line := range strings.Lines(skill.Concat(words(cell.Get("source"))...).Text + "\n") {
+			if escape, ok := strings.CutPrefix(strings.TrimSpace(line), "!"); ok {
+				at.Line(cell.Line).As(skill.Shown).Eval(skill.Shell, skill.Literal(escape))
+			} else {
+				program.WriteString(line)
+			}
+		}
+	}
+	at.In(format.Passage{Line: 1, Via: "notebook"}).As(skill.Shown).Read(skill.Python, program.String())
 }
 
 func lowerPackage(at trace.Cursor, root *format.Node) {

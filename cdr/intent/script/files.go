@@ -39,6 +39,14 @@ func (c *call) files() (value, bool) {
 	case "make_archive":
 		c.here().Write(file, c.here().ReadFile(c.operand(2, "root_dir")))
 		return plain(file), true
+	case "write":
+		if to := c.arg(0); to.name == writer && c.receiver.isLibrary() {
+			c.here().Write(to.Value, c.operand(1))
+		} else if c.owner == "sys.stdout" || c.owner == "process.stdout" {
+			c.print()
+		} else {
+			return value{}, false
+		}
 	case "dump", "copyfileobj", "pipeline":
 		if to := c.arg(1); to.name == writer {
 			c.here().Write(to.Value, c.operand(0))
@@ -109,8 +117,14 @@ func (c *call) path() (value, bool) {
 		return plain(file), inLibrary
 	case "BytesIO", "StringIO", "FormData":
 		return value{Value: c.inputs(c.args), object: &object{}}, true
-	case "NamedTemporaryFile", "mkstemp":
-		return value{Value: skill.Literal("/tmp/temporary-file"), name: writer}, true
+	case "NamedTemporaryFile":
+		return value{Value: c.here().TemporaryFile(), name: writer}, true
+	case "mkstemp":
+		return list(value{Value: c.here().TemporaryFile(), name: writer}, plain(c.here().TemporaryFile())), true
+	case "mktemp", "mkdtemp", "mkdtempSync", "TemporaryDirectory":
+		return plain(c.here().TemporaryFile()), true
+	case "fdopen":
+		return c.arg(0), true
 	case "urljoin", "URL":
 		if c.method == "URL" && len(c.args) > 1 {
 			return plain(skill.Concat(c.operand(1), skill.Literal("/"), c.operand(0))), true

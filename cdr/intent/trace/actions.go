@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/skillcdr/skillcdr/skill"
 )
@@ -9,6 +10,12 @@ import (
 // ReadFile returns the content of a file, or of all that a folder or a glob holds.
 func (c Cursor) ReadFile(path skill.Value) skill.Value {
 	return c.record(skill.Action{Op: skill.ReadFile, Target: path})
+}
+
+// TemporaryFile returns a path that stands for the one made at the cursor, so
+// that what is written to it can be linked to where it is used.
+func (c Cursor) TemporaryFile() skill.Value {
+	return skill.Literal("/tmp/" + strconv.Itoa(c.position.Line) + skill.Hole)
 }
 
 // ListFiles returns a path below a folder, or one that a glob matches.
@@ -75,7 +82,7 @@ func (c Cursor) Decode(encoding string, data skill.Value) skill.Value {
 	return result
 }
 
-// Checksum records that data is compared with a fixed digest or signature.
+// Checksum records that data is compared with a fixed digest.
 func (c Cursor) Checksum(data skill.Value) {
 	c.record(skill.Action{Op: skill.Checksum, Data: data})
 }
