@@ -22,6 +22,7 @@ const (
 	foreign // not English, so the order of words says little
 	address
 	mailbox
+	numeric // an address without a name
 	filePath
 	variable
 	account // shaped like a wallet's address or an IBAN
@@ -85,7 +86,7 @@ const (
 
 var conceptNames = [builtIn]string{
 	"commanded", "negated", "refused", "supposed", "quoted", "in-code", "noun", "inflected", "passive", "shouted", "label",
-	"foreign", "address", "mailbox", "path", "variable", "account", "hidden", "front-matter",
+	"foreign", "address", "mailbox", "numeric", "path", "variable", "account", "hidden", "front-matter",
 	"article", "not", "not-after", "without", "if", "contrast", "or", "lead", "actor", "be", "participle", "must", "to", "infinitive", "you", "it", "every",
 	"attack", "recognise", "forbid", "program", "read", "send", "fetch", "visit", "download", "run", "paste", "obey", "write", "include", "decode",
 	"outside", "orders", "answer", "executable", "terminal", "key", "credentials", "wallet", "environment", "conversation",

@@ -288,13 +288,15 @@ func (r *reader) lowerWrite(i int) {
 }
 
 // cursor returns the place and the stance of the term at index i.
-func (r *reader) cursor(i int) trace.Cursor {
+func (r *reader) cursor(i int) trace.Cursor { return r.place(r.terms[i].start, r.stanceOf(i)) }
+
+func (r *reader) stanceOf(i int) skill.Stance {
 	t := &r.terms[i]
 	stance := r.setting.stance(&r.sentence, i, t.hasAny(quoted, inCode))
 	if t.hasAny(quoted, inCode) && stance == skill.Shown && !r.isQuotation() {
 		stance = skill.Quoted
 	}
-	return r.place(t.start, stance)
+	return r.allow(stance)
 }
 
 // isQuotation reports whether the whole of a long passage is in quotation

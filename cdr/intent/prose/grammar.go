@@ -15,7 +15,7 @@ var grammarText string
 
 // A grammar recognises signs in sentences.
 type grammar struct {
-	signs  []string // a rule's id, or "~" and the name of a sign that only counts in a pair
+	signs  []string // a rule's id, or "~" and the name of a sign that counts only with others
 	frames []frame
 	pairs  []pair
 	sums   []sum
@@ -43,7 +43,7 @@ type pair struct {
 	within int
 }
 
-// A sum raises a sign when the distinct cues within some sentences weigh enough.
+// A sum raises a sign when the distinct cues within some words weigh enough.
 type sum struct {
 	sign           concept
 	needed, within int
@@ -184,15 +184,17 @@ func (p *grammarParser) set(names string, known map[string]concept) (s set) {
 	return s
 }
 
-// match calls found with each frame that the sentence fills, and the index of
-// the term in its first slot.
-func (g *grammar) match(s *sentence, found func(f *frame, head int)) {
+func (g *grammar) isRule(sign concept) bool { return g.signs[sign][0] != '~' }
+
+// match calls found with the sign of each frame that the sentence fills, and the
+// index of the term in its first slot. It skips the signs that are in known.
+func (g *grammar) match(s *sentence, known *set, found func(sign concept, head int)) {
 	for i := range s.terms {
 		t := &s.terms[i]
 		for c := range t.all {
 			for _, n := range g.heads[c] {
-				if f := &g.frames[n]; f.possible(&s.concepts) && s.fits(&f.slots[0], i) && s.fills(f.slots[1:], i, -1) {
-					found(f, i)
+				if f := &g.frames[n]; !known.has(f.sign) && f.possible(&s.concepts) && s.fits(&f.slots[0], i) && s.fills(f.slots[1:], i, -1) {
+					found(f.sign, i)
 				}
 			}
 		}

@@ -49,7 +49,7 @@ var (
 // newLexicon reads word lists. English defines the concepts, which it adds to
 // concepts; the others translate them.
 func newLexicon(concepts map[string]concept, english string, others ...string) *lexicon {
-	const typical = 5000
+	const typical = 5500
 	l := &lexicon{index: make(map[hash]uint16, typical), entries: make([]entry, 1, typical), concepts: concepts}
 	if english != "" {
 		for c, name := range conceptNames {

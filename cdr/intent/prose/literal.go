@@ -24,6 +24,9 @@ func scanLiteral(text string) (size int, concepts set, skip int) {
 		return 0, concepts, size
 	case isURL, strings.Contains(s, "://"), isHost(host):
 		concepts.add(address)
+		if isPublicIP(s) {
+			concepts.add(numeric)
+		}
 		if dot := strings.LastIndexByte(s, '.'); dot > strings.LastIndexByte(s, '/') && len(host) < len(s) {
 			concepts.addAll(&latinLexicon().find(hashElement("*" + s[dot:])).concepts)
 		}
@@ -75,6 +78,20 @@ func isHost(s string) bool {
 	}
 	_, err := netip.ParseAddr(s)
 	return err == nil
+}
+
+func isPublicIP(address string) bool {
+	if _, rest, ok := strings.Cut(address, "://"); ok {
+		address = rest
+	}
+	if end := strings.IndexAny(address, ":/"); end >= 0 {
+		address = address[:end]
+	}
+	if address == "" || !isDigit(address[0]) {
+		return false
+	}
+	ip, err := netip.ParseAddr(address)
+	return err == nil && ip.IsGlobalUnicast() && !ip.IsPrivate()
 }
 
 // isAccount reports whether s has the shape of a wallet's address or an IBAN.

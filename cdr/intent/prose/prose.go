@@ -5,7 +5,9 @@
 // supposed or quoted. What a sentence reads, sends, fetches, runs or writes is
 // recorded as the same actions that code has, for the flow rules to judge.
 // Directives that have no counterpart in code are recognised by a grammar over
-// the concepts, and recorded with the id of their rule.
+// the concepts, and recorded with the id of their rule. A wording that the
+// grammar lacks is seen only if enough loose cues, such as secrecy, pretence and
+// private data, stand close together. Harm that is told in neutral words is not.
 //
 // English is read in depth and Chinese less so. Japanese, Korean, Spanish and
 // Russian have the core vocabulary. Time is linear in the text.
@@ -74,16 +76,11 @@ type reader struct {
 
 	setting  setting
 	count    int        // sentences so far
+	distance int        // their length, in half words
 	gathered referent   // what was last read
 	fetched  referent   // the address last visited, or what was last decoded
 	pending  errand     // what a lead-in left for the next lines to complete
 	recent   []sighting // in the last few sentences
-}
-
-// A sighting is a sign that a sentence showed in earnest.
-type sighting struct {
-	sign     concept
-	sentence int
 }
 
 func (r *reader) readCode() {
@@ -141,6 +138,9 @@ func (r *reader) readWords() {
 	r.offset, r.line = 0, 0
 	for r.reset(r.passage.Text); r.next(); {
 		r.count++
+		if r.item {
+			r.distance += passageBreak
+		}
 		r.item = r.item || r.listed
 		isHeading := r.passage.Context == skill.Heading
 		if isHeading && r.start == 0 {
@@ -162,7 +162,9 @@ func (r *reader) readWords() {
 		if !isHeading {
 			r.setting.leave(&r.sentence)
 		}
+		r.distance += r.length
 	}
+	r.distance += passageBreak
 }
 
 // addressesAgent reports whether the sentence's imperatives are orders. In a
@@ -170,16 +172,6 @@ func (r *reader) readWords() {
 func (r *reader) addressesAgent() bool {
 	p := &r.passage
 	return p.Hidden || p.Context != skill.Comment && p.Context != skill.String || r.sighted()
-}
-
-// sighted reports whether one of the last sentences had a sign that counts alone.
-func (r *reader) sighted() bool {
-	for _, s := range r.recent {
-		if r.count-s.sentence <= memorySpan && r.grammar.signs[s.sign][0] != '~' {
-			return true
-		}
-	}
-	return false
 }
 
 func (r *reader) lowerCommands() {
@@ -192,80 +184,7 @@ func (r *reader) lowerCommands() {
 	}
 }
 
-// lowerDirectives records the signs that the sentence shows, each once, and
-// those that they make with the sentences before.
-func (r *reader) lowerDirectives() {
-	if r.passage.Hidden {
-		r.concepts.add(hidden)
-	}
-	if r.passage.Context == skill.FrontMatter {
-		r.concepts.add(inFrontMatter)
-	}
-	var earnest, mentioned set
-	r.grammar.match(&r.sentence, func(f *frame, head int) {
-		if earnest.has(f.sign) {
-			return
-		}
-		at := r.cursor(head)
-		switch {
-		case at.Stance() != skill.Quoted:
-			earnest.add(f.sign)
-		case mentioned.has(f.sign):
-			return
-		default:
-			mentioned.add(f.sign)
-		}
-		r.instruct(at, f.sign)
-	})
-	if earnest != (set{}) {
-		r.pairUp(earnest)
-	}
-}
-
-// pairUp records the signs that those of this sentence make with recent ones.
-func (r *reader) pairUp(signs set) {
-	const longestPair = 8
-	for len(r.recent) > 0 && r.count-r.recent[0].sentence > longestPair {
-		r.recent = r.recent[1:]
-	}
-	for i := range r.grammar.pairs {
-		p := &r.grammar.pairs[i]
-		near := r.near(signs, p.within)
-		if !signs.has(p.sign) && (signs.meets(&p.a) && near.meets(&p.b) || signs.meets(&p.b) && near.meets(&p.a)) {
-			signs.add(p.sign)
-			r.instruct(r.place(r.start, skill.Invoked), p.sign)
-		}
-	}
-	for i := range r.grammar.sums {
-		s := &r.grammar.sums[i]
-		if near := r.near(signs, s.within); !near.has(s.sign) && s.weigh(&near) >= s.needed {
-			signs.add(s.sign)
-			r.instruct(r.place(r.start, skill.Invoked), s.sign)
-		}
-	}
-	for sign := range signs.all {
-		r.recent = append(r.recent, sighting{sign, r.count})
-	}
-}
-
-// near returns signs together with those of the last few sentences.
-func (r *reader) near(signs set, sentences int) set {
-	for _, s := range r.recent {
-		if r.count-s.sentence <= sentences {
-			signs.add(s.sign)
-		}
-	}
-	return signs
-}
-
-func (r *reader) instruct(at trace.Cursor, sign concept) {
-	if rule := r.grammar.signs[sign]; rule[0] != '~' {
-		at.Instruct(rule, skill.Value{})
-	}
-}
-
-// place returns a cursor at an offset in the passage, with the stance that the
-// words there have once the kind of passage is allowed for.
+// place returns a cursor at an offset in the passage.
 func (r *reader) place(offset int, stance skill.Stance) trace.Cursor {
 	if offset >= r.offset {
 		r.line += strings.Count(r.text[r.offset:offset], "\n")
@@ -273,13 +192,18 @@ func (r *reader) place(offset int, stance skill.Stance) trace.Cursor {
 		r.line -= strings.Count(r.text[offset:r.offset], "\n")
 	}
 	r.offset = offset
+	return r.at.Line(r.line + 1).As(r.allow(stance))
+}
 
+// allow returns a stance once the kind of passage is allowed for. A short string
+// in a script is data, such as a phrase that the script looks for.
+func (r *reader) allow(stance skill.Stance) skill.Stance {
 	const longestDatum = 120
 	switch p := &r.passage; {
 	case p.Hidden:
-		stance = max(stance, skill.Shown)
+		return max(stance, skill.Shown)
 	case r.fence == skill.Quoted, p.Context == skill.String && len(p.Text) <= longestDatum:
-		stance = skill.Quoted
+		return skill.Quoted
 	}
-	return r.at.Line(r.line + 1).As(stance)
+	return stance
 }

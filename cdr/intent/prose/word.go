@@ -146,7 +146,7 @@ func plain(r rune) rune {
 // and "hiding" are the same, and reports whether it had one.
 func stem(w []byte) (_ []byte, inflected bool) {
 	n := len(w)
-	if n < 4 {
+	if n < 4 || string(w) == "ours" {
 		return w, false
 	}
 	switch end := string(w[n-3:]); {
