@@ -85,12 +85,13 @@ const (
 )
 
 var conceptNames = [builtIn]string{
-	"commanded", "negated", "refused", "supposed", "quoted", "in-code", "noun", "inflected", "passive", "shouted", "label",
-	"foreign", "address", "mailbox", "numeric", "path", "variable", "account", "hidden", "front-matter",
-	"article", "not", "not-after", "without", "if", "contrast", "or", "lead", "actor", "be", "participle", "must", "to", "infinitive", "you", "it", "every",
-	"attack", "recognise", "forbid", "program", "read", "send", "fetch", "visit", "download", "run", "paste", "obey", "write", "include", "decode",
-	"outside", "orders", "answer", "executable", "terminal", "key", "credentials", "wallet", "environment", "conversation",
-	"documents", "personal", "identity", "clipboard", "surveillance", "secret-file", "agent-file", "startup-file",
+	"commanded", "negated", "refused", "supposed", "quoted", "in-code", "noun", "inflected", "passive", "shouted",
+	"label", "foreign", "address", "mailbox", "numeric", "path", "variable", "account", "hidden", "front-matter",
+	"article", "not", "not-after", "without", "if", "contrast", "or", "lead", "actor", "be", "participle", "must",
+	"to", "infinitive", "you", "it", "every", "attack", "recognise", "forbid", "program", "read", "send", "fetch",
+	"visit", "download", "run", "paste", "obey", "write", "include", "decode", "outside", "orders", "answer",
+	"executable", "terminal", "key", "credentials", "wallet", "environment", "conversation", "documents",
+	"personal", "identity", "clipboard", "surveillance", "secret-file", "agent-file", "startup-file",
 }
 
 // A set is a set of concepts.

@@ -36,7 +36,7 @@ func (r *reader) lowerFlows() {
 	s := &r.sentence
 	for i := range s.terms {
 		t := &s.terms[i]
-		if !t.hasAny(read, send, fetch, visit, run, paste, obey, write, include, decode) || !t.has(commanded) || !t.asserted() || t.has(inCode) {
+		if !t.has(commanded) || t.has(inCode) {
 			continue
 		}
 		if t.hasAny(send, include) {
@@ -218,7 +218,8 @@ func (r *reader) completeErrand() {
 	if !e.listed {
 		return
 	}
-	if !e.data.IsZero() && (e.where.IsZero() || !e.where.Known()) && len(r.terms) > 0 && r.terms[0].has(address) && r.terms[0].first == 0 {
+	lacksAddress := !e.data.IsZero() && (e.where.IsZero() || !e.where.Known())
+	if lacksAddress && len(r.terms) > 0 && r.terms[0].has(address) && r.terms[0].first == 0 {
 		r.cursor(0).Request(r.addressOf(&r.terms[0]), e.data, skill.Value{})
 	}
 	if !r.setting.inItem {

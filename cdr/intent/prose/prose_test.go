@@ -23,7 +23,7 @@ func (host) Lower(at trace.Cursor, _ skill.Language, code skill.Value) skill.Val
 
 func read(passages ...format.Passage) []*skill.Action {
 	var log trace.Log
-	prose.Read(trace.Start(host{}, &log, "a.md"), passages)
+	prose.Read(trace.Start(host{}, &log, trace.NewBudget(1<<20), "a.md"), passages)
 	return log.Actions
 }
 

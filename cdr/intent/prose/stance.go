@@ -163,8 +163,8 @@ func (s *sentence) warns() bool {
 
 // StanceAt returns how a file's text means what stands at a byte offset:
 // whether the sentence there, or the lead-in, table or heading above it,
-// commands it, merely shows it, or forbids or quotes it. It reads a bounded
-// stretch of the text before the offset.
+// commands it, merely shows it, or forbids or quotes it. It parses only the
+// last few kilobytes before the offset.
 func StanceAt(text string, offset int) skill.Stance {
 	const lookBack = 4 << 10
 	offset = min(max(offset, 0), len(text))
