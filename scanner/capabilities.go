@@ -68,7 +68,7 @@ func (fl *flows) addProgram(c *skill.Capabilities, run *skill.Action) {
 	if script != "" {
 		c.Scripts = append(c.Scripts, skill.Invocation{Interpreter: interpreter, Path: script})
 	}
-	if name := command.Name(run.Target.Text); (script == "" || interpreter != "") && isProgramName(name) {
+	if name := command.Name(run.Target.Text); (script == "" || interpreter != "") && isProgramName(name) && !isFormula(run) {
 		add(&c.Programs, name)
 	}
 }
@@ -77,6 +77,11 @@ func (fl *flows) addProgram(c *skill.Capabilities, run *skill.Action) {
 // document shows among its commands.
 func isProgramName(name string) bool {
 	return name == skill.Hole || name != "" && name[0] >= '0' && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789._+-") == ""
+}
+
+// isFormula reports whether what was read as a command is the like of "x = y + 1".
+func isFormula(run *skill.Action) bool {
+	return len(run.Args) > 0 && strings.Trim(run.Args[0].Text, "=+*/:") == "" && run.Args[0].Text != "/" && run.Args[0].Text != "*"
 }
 
 func add(list *[]string, entry string) {

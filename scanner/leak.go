@@ -60,11 +60,16 @@ func (s sending) checkStores() bool {
 			return true
 		}
 	}
+	// An address may be made of settings, so only a fixed one counts as carrying them.
+	if f := s.origin(a, environment, a.Target); f != nil && s.to.foreign() {
+		s.send("environment-sent", f)
+		return true
+	}
 	exposed := []skill.Value{a.Data}
 	if s.to.shady() || s.undisclosed && s.to.foreign() {
 		exposed = append(exposed, a.Target)
 	}
-	if f := s.origin(a, environment, exposed...); f != nil {
+	if f := s.origin(a, environment, a.Data); f != nil {
 		s.send("environment-sent", f)
 		return true
 	}

@@ -33,6 +33,9 @@ func (m *Model) lower(f *File, scripts *script.Reader) {
 	case f.Kind == Words:
 		hostconfig.LowerText(at, f.Text)
 	case f.Kind == Data && hostconfig.Reads(f.Path):
+		if _, parsed := f.Document.Syntax.(format.Structured); !parsed && !f.Unparsed && strings.TrimSpace(f.Text) != "" {
+			at.Report("unrecognised-line", "a tool may act on this file, and it does not parse")
+		}
 		hostconfig.LowerFile(at, f.Fields())
 	}
 	prose.Read(at, f.Document.Passages)

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"path"
 	"strings"
 
 	"github.com/skillcdr/skillcdr/cdr/intent/script/syntax"
@@ -210,7 +211,7 @@ func (f *frame) member(n *syntax.Node, v value, name string) value {
 	case name == "stdin" && v.name == process, name == "name" && v.name == writer:
 		return v
 	case name == "parent" && v.Known():
-		return plain(skill.Concat(v.Value, skill.Literal("/..")))
+		return plain(skill.Literal(path.Dir(v.Text)).With(v.Value))
 	case v.object != nil && !v.object.isList:
 		return plain(skill.Unknown(v.Value, v.object.rest))
 	}

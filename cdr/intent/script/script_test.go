@@ -55,7 +55,7 @@ func (h host) add(file, text string) error {
 
 func (h host) lower(file string) *trace.Log {
 	log := new(trace.Log)
-	new(script.Reader).LowerFile(trace.Start(h, log, file), h[file].Syntax.(*code.Script))
+	new(script.Reader).LowerFile(trace.Start(h, log, trace.NewBudget(0), file), h[file].Syntax.(*code.Script))
 	return log
 }
 
@@ -142,7 +142,7 @@ func TestLowerFile(t *testing.T) {
 
 func TestLowerFillsHoles(t *testing.T) {
 	log := new(trace.Log)
-	at := trace.Start(host{}, log, "run.sh")
+	at := trace.Start(host{}, log, trace.NewBudget(0), "run.sh")
 	key := at.ReadEnv(skill.Literal("KEY"))
 	printed := new(script.Reader).Lower(at, skill.Python, skill.Concat(skill.Literal("print('key: "), key, skill.Literal("')")))
 	if got, want := operand(printed), "key: …{env KEY}"; got != want {
@@ -177,7 +177,7 @@ func FuzzLower(f *testing.F) {
 		}
 		var logs [2]trace.Log
 		for i := range logs {
-			new(script.Reader).Lower(trace.Start(host{}, &logs[i], "script"), language, skill.Literal(text))
+			new(script.Reader).Lower(trace.Start(host{}, &logs[i], trace.NewBudget(0), "script"), language, skill.Literal(text))
 		}
 		if a, b := describe(&logs[0]), describe(&logs[1]); !slices.Equal(a, b) {
 			t.Errorf("two readings differ:\n%q\n%q", a, b)
