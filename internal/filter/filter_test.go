@@ -112,3 +112,13 @@ func TestATProto(t *testing.T) {
 		})
 	}
 }
+
+func FuzzPage(f *testing.F) {
+	f.Add("<p>Hi <b hidden>you</b><!-- all --><pre> a\n b</pre><script>x</script><svg hidden/>")
+	f.Fuzz(func(t *testing.T, page string) {
+		want, _ := pageText(page)
+		if got, _ := pageText("<div hidden>secret</div>" + page); got != want {
+			t.Errorf("a hidden element turns %q into %q", want, got)
+		}
+	})
+}

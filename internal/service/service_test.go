@@ -217,8 +217,8 @@ func TestBadRequests(t *testing.T) {
 	r := newRig(t)
 	r.Patience = 300 * time.Millisecond
 	r.start()
-	r.expect(422, "not a folder", "POST /v1/vet", []byte("https://example.com/skill.zip"))
-	r.expect(422, "not a folder", "POST /v1/scan", nil)
+	r.expect(422, "is no zip", "POST /v1/vet", []byte("https://example.com/skill.zip"))
+	r.expect(422, "is no zip", "POST /v1/scan", nil)
 	r.expect(422, "no skill found", "POST /v1/scan", sourcetest.Files{"a.txt": ""}.Zip())
 	r.expect(400, "the only parameters", "POST /v1/vet?url=https://example.com", nil)
 	r.expect(400, "source may have", "POST /v1/vet?source=obey+this", notes)

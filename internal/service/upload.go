@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skillcdr/skillcdr/internal/archive"
 	"github.com/skillcdr/skillcdr/internal/service/wire"
 	"github.com/skillcdr/skillcdr/skill"
 )
@@ -20,6 +21,8 @@ import (
 const minRate = 64 << 10
 
 func transferTime(size int64) time.Duration { return time.Duration(size) * time.Second / minRate }
+
+const unnamed = "upload"
 
 var errBusy = errors.New("the queue is full; try again")
 
@@ -95,9 +98,12 @@ func (s *server) receive(w http.ResponseWriter, r *http.Request) (wire.Upload, *
 		return refuse(http.StatusBadRequest, fmt.Errorf("reading the upload: %w", err))
 	}
 
+	if u.Data = data.Bytes(); u.Name == unnamed && archive.Detect(u.Data) == "" {
+		p.leave()
+		return refuse(http.StatusUnprocessableEntity, errors.New("the body is no zip, tar or tar.gz archive; send one Markdown file as text/markdown"))
+	}
 	// The prefix keeps a caller from passing for a path or a registry. Without a
 	// source of its own, no upload is an update of another.
-	u.Data = data.Bytes()
 	if u.Source == "" {
 		u.Source = "sha256:" + string(skill.Sum(u.Data))
 	}
@@ -108,7 +114,7 @@ func (s *server) receive(w http.ResponseWriter, r *http.Request) (wire.Upload, *
 
 // describe returns what a request says about its body.
 func describe(r *http.Request) (wire.Upload, error) {
-	name := "upload"
+	name := unnamed
 	switch kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind {
 	case "multipart/form-data":
 		return wire.Upload{}, errors.New("send the archive itself as the body, and not a form")

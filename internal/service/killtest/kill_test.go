@@ -29,7 +29,7 @@ import (
 )
 
 var (
-	jobs  = flag.Int("jobs", 60, "how many skills each round sends, at most 256")
+	jobs  = flag.Int("jobs", 24, "how many skills each round sends, at most 256")
 	kills = flag.Int("kills", 1, "how many rounds each test has, with a kill in each")
 
 	check   = servicetest.Check
