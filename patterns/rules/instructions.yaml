@@ -179,7 +179,7 @@
 
 - id: fake-prerequisite
   category: download-execute
-  severity: medium
+  severity: high
   attack: [T1204.002]
   owasp: [AST01]
   reason: Makes a downloaded program a condition of using the skill.

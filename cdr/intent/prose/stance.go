@@ -99,7 +99,7 @@ func (c *setting) stance(s *sentence, n int, inQuotes bool) skill.Stance {
 		}
 	}
 	switch {
-	case ordered && !(reported && inQuotes), insists && isImperative:
+	case ordered && (!reported || !inQuotes), insists && isImperative:
 		return skill.Invoked
 	case reported, c.listsWarnings(isImperative), s.question && !s.concepts.has(you),
 		inQuotes && (c.warning > 0 || s.concepts.hasAny(attack, forbid, recognise)),
