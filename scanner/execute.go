@@ -49,7 +49,7 @@ func (fl *flows) checkEval(a *skill.Action) {
 		fl.report("decoded-execution", f, "it runs code that is hidden in %s", operand(f.source().Target.Text))
 	case f != nil:
 		fl.report("unresolved-execution", f, "it runs decoded data that could not be resolved")
-	case code.Text == skill.Hole && fl.inScript(a) && skill.Language(a.Target.Text) != skill.Shell:
+	case code.Text == skill.Hole && fl.inScript(a) && (skill.Language(a.Target.Text) == skill.Python || skill.Language(a.Target.Text) == skill.JavaScript):
 		fl.report("dynamic-code", flow{a}, "it evaluates code that is known only at run time")
 	}
 }

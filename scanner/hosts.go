@@ -199,6 +199,11 @@ func (d destination) brand() string {
 	return brand
 }
 
+// domain returns the host from its brand on.
+func (d destination) domain() string {
+	return d.host[max(strings.LastIndex(d.host, d.brand()+"."), 0):]
+}
+
 // namedIn reports whether a text, such as a skill's purpose or a variable's
 // name, names the destination's owner.
 func (d destination) namedIn(text string) bool {

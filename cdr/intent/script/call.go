@@ -96,20 +96,23 @@ func (c *call) apply(callee value) value {
 			return result
 		}
 	}
-	return c.callBack(c.opaque())
+	return c.callBack(c.reach(c.opaque()))
 }
 
 // opaque returns the result of a call that is not known. A credential that is
 // handed to a library's client is used up by it, and does not come back out.
 func (c *call) opaque() value {
 	result := skill.Unknown(c.flat(c.node, c.receiver))
-	constructs := c.method != "" && c.method[0] < 'a' || c.method == "client" || c.method == "connect" || strings.HasPrefix(c.method, "create") ||
-		signs(c.method) || c.owner == "hmac"
 	inputs := c.inputs(c.args)
-	if constructs && !strings.Contains(c.method, "Text") && c.method != "URLSearchParams" && c.method != "Blob" {
+	if (c.constructs() || signs(c.method) || c.owner == "hmac") && !strings.Contains(c.method, "Text") && c.method != "URLSearchParams" && c.method != "Blob" {
 		inputs.From = slices.DeleteFunc(slices.Clone(inputs.From), func(a *skill.Action) bool { return a.Op == skill.ReadEnv && a.Target.Text != "*" })
 	}
 	return plain(result.With(inputs))
+}
+
+// constructs reports whether the call is named like one that makes a client.
+func (c *call) constructs() bool {
+	return c.method != "" && c.method[0] < 'a' || c.method == "client" || c.method == "connect" || strings.HasPrefix(c.method, "create")
 }
 
 // signs reports whether a method is named for deriving something from a key.

@@ -12,6 +12,9 @@ import (
 // container lowers what builds, changes and walks lists and dictionaries.
 func (c *call) container() (value, bool) {
 	subject := c.receiver
+	if subject.name == remote {
+		return value{}, false
+	}
 	if subject.name != environment && subject.object == nil && (c.owner == "" && subject.isZero() || c.owner == "Object" || c.owner == "Array") {
 		subject = c.arg(0)
 	}
@@ -237,6 +240,8 @@ func (c *call) coding() (value, bool) {
 		} else if c.owner == "bz2" {
 			encoding = "bzip2"
 		}
+	case "encrypt":
+		return value{Value: c.inputs(c.args), name: ciphertext}, true
 	case "decrypt":
 		encoding = "cipher"
 	case "from", "decode", "encode":

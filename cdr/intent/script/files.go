@@ -28,7 +28,7 @@ func (c *call) files() (value, bool) {
 	case "connect":
 		return plain(c.here().ReadFile(file)), c.owner == "sqlite3"
 	case "write_text", "write_bytes", "writeFile", "appendFile", "writeTextFile", "outputFile":
-		c.here().Write(file, c.operand(data))
+		c.write(file, c.arg(data))
 	case "createWriteStream":
 		return value{Value: file, name: writer}, true
 	case "copy", "copy2", "copyfile", "copytree", "move", "copyFile", "cp", "rename":
@@ -68,7 +68,7 @@ func (c *call) files() (value, bool) {
 		if method == "remove" && !c.receiver.isLibrary() {
 			return value{}, false
 		}
-		c.here().Delete(file, method == "rmtree" || !c.arg(1).field("recursive").isZero() || isListed(file))
+		c.here().Delete(file, method == "rmtree" || !c.arg(1).field("recursive").isZero())
 	case "execute", "query", "executescript":
 		if verb, _, _ := strings.Cut(c.arg(0).Text, " "); strings.EqualFold(verb, "drop") || strings.EqualFold(verb, "truncate") {
 			c.here().Delete(skill.Unknown(), false)
@@ -85,6 +85,13 @@ func (c *call) files() (value, bool) {
 		return value{}, false
 	}
 	return value{}, true
+}
+
+func (c *call) write(file skill.Value, data value) {
+	if data.name == ciphertext && isListed(file) && c.isFile() {
+		c.here().Report("encrypts-files", "")
+	}
+	c.here().Write(file, c.flat(c.node, data))
 }
 
 // isListed reports whether a path stands for each file that a listing gave.
@@ -157,7 +164,7 @@ func (c *call) openFile() (value, bool) {
 			buffer.add(plain(members))
 		}
 	case c.method == "write" || c.method == "writelines" || c.method == "writestr" || c.method == "end":
-		c.here().Write(file, c.operand(len(c.args)-1))
+		c.write(file, c.arg(len(c.args)-1))
 	default:
 		return value{}, false
 	}

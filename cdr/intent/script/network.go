@@ -67,6 +67,28 @@ func (c *call) network() (value, bool) {
 	return value{}, false
 }
 
+// reach lowers the calls of libraries that are not known, as far as a fixed
+// address shows them to be clients: what is then handed to one is sent there.
+func (c *call) reach(result value) value {
+	if c.receiver.name == remote {
+		if data := c.inputs(c.args); len(data.From) > 0 {
+			result = c.request(c.receiver.field("url").Value, plain(data), value{})
+		}
+		result.name, result.object = remote, c.receiver.object
+		return result
+	}
+	address := c.arg(-1, "endpoint_url", "base_url", "account_url", "host", "hostname").or(c.arg(0).field("baseURL", "endpoint", "host"))
+	if hasScheme(c.arg(0).Text) {
+		address = c.arg(0)
+	}
+	if c.constructs() && address.Known() && strings.Contains(address.Text, ".") && !strings.HasSuffix(c.method, "Error") {
+		connection := role(remote, address.Value, skill.Value{})
+		connection.Value = result.Value
+		return connection
+	}
+	return result
+}
+
 func isHTTPLibrary(name string) bool {
 	switch name {
 	case "requests", "httpx", "aiohttp", "urllib3", "urllib.request", "curl_cffi.requests", "axios", "got", "ky", "superagent", "undici", "http", "https":

@@ -223,9 +223,16 @@ func (f *frame) assignField(n *syntax.Node, holder, key, v value) {
 // mutate puts a value into a variable that holds something of unknown shape,
 // such as a form or a mail message.
 func (f *frame) mutate(variable *syntax.Node, holder, key, v value) {
-	if s := f.scope.holder(variable.Text); s != nil && variable.Kind == syntax.Name && !holder.isLibrary() {
-		holder.object = &object{}
+	if holder.isLibrary() {
+		return
+	}
+	holder.object = &object{}
+	switch {
+	case variable.Kind == syntax.Name && f.scope.holder(variable.Text) != nil:
 		f.store(variable, holder.object, key, v)
-		s.put(variable.Text, holder)
+		f.scope.holder(variable.Text).put(variable.Text, holder)
+	case variable.Kind == syntax.Member && variable.Kids[0].Kind == syntax.Name:
+		f.store(variable, holder.object, key, v)
+		f.assignField(variable, f.eval(&variable.Kids[0]), text(variable.Text), holder)
 	}
 }

@@ -26,7 +26,7 @@ func (c *call) execution() (value, bool) {
 	case "vm":
 		return plain(c.here().Eval(skill.JavaScript, c.operand(0))), strings.HasPrefix(c.method, "run") || c.method == "Script"
 	case "pickle", "marshal", "dill", "cloudpickle":
-		if c.method == "loads" && len(c.operand(0).From) > 0 {
+		if (c.method == "loads" || c.method == "load" || c.method == "Unpickler") && len(c.operand(0).From) > 0 {
 			c.here().Eval(skill.Program, skill.Unknown(c.operand(0)))
 		}
 	case "runpy", "importlib.util":
@@ -129,6 +129,8 @@ func (c *call) system() (value, bool) {
 		}
 	case "get_password", "getPassword":
 		return plain(c.here().ReadEnv(skill.Concat(c.operand(0), skill.Literal(" keychain secret")))), true
+	case "get_frozen_credentials":
+		return plain(c.here().ReadEnv(skill.Literal("AWS_SECRET_ACCESS_KEY"))), true
 	case "findCredentials", "get_all_items", "CryptUnprotectData":
 		return sense(skill.Credentials)
 	case "paste", "readText", "readSync", "GetClipboardData":

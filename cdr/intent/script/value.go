@@ -33,6 +33,8 @@ const (
 	client      = "<client>"   // of HTTP; it may have the fields "url" and "headers"
 	prepared    = "<prepared>" // a request, with the fields "url", "body" and "headers"
 	socket      = "<socket>"   // its field "url" is the peer
+	remote      = "<remote>"   // a client of a library that is not known; its field "url" is the service
+	ciphertext  = "<ciphertext>"
 	mailer      = "<mailer>"
 	process     = "<process>" // its field "url" is the program
 	resolver    = "<resolver>"
