@@ -57,7 +57,7 @@ type Limits struct {
 
 // DefaultLimits returns the limits for a service with that many workers.
 func DefaultLimits(workers int) Limits {
-	return Limits{Queue: 256, QueueBytes: 256 << 20, Active: 2 * workers, Patience: 10 * time.Second, Drain: 25 * time.Second}
+	return Limits{Queue: 256, QueueBytes: 256 << 20, Active: 4 * workers, Patience: 10 * time.Second, Drain: 25 * time.Second}
 }
 
 type server struct {

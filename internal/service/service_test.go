@@ -342,6 +342,10 @@ func TestRestartTakesUpWhatTheDrainLeft(t *testing.T) {
 
 	spool := spool(filepath.Join(r.State, "jobs"))
 	check(t, spool.expire(time.Now().Add(time.Hour)))
+	check(t, os.WriteFile(filepath.Join(string(spool), "torn.upload"), []byte(`{"version":1,"size":9}`+"\nhalf"), 0o600))
+	if jobs, err := spool.unfinished(); len(jobs) > 0 || err != nil {
+		t.Errorf("half an upload gives %v, %v", jobs, err)
+	}
 	if left, _ := os.ReadDir(string(spool)); len(left) > 0 {
 		t.Errorf("the spool keeps %v", left)
 	}

@@ -28,19 +28,31 @@ type spool string
 
 type spooled struct {
 	Version int `json:"version"`
+	Size    int `json:"size"` // of the content
 	Header  any `json:"header"`
 }
+
+// errTorn is the error of a file whose writing was cut short.
+var errTorn = errors.New("it is not whole")
 
 // newJobID returns a name that sorts after those before it.
 func newJobID() string {
 	return fmt.Sprintf("%016x%s", time.Now().UnixNano(), strings.ToLower(rand.Text()[:16]))
 }
 
-func (s spool) put(j *job) error { return s.write(j.id+uploadSuffix, j.upload, j.upload.Data) }
+// put keeps a job. Only one whose caller will not wait has to outlast a power
+// cut: any other caller would notice, and send it again.
+func (s spool) put(j *job) error {
+	save := os.WriteFile
+	if j.detached {
+		save = atomicfile.Write
+	}
+	return s.write(save, j.id+uploadSuffix, j.upload, j.upload.Data)
+}
 
 func (s spool) finish(j *job) error {
 	if j.detached {
-		if err := s.write(j.id+answerSuffix, j.answer, j.answer.Body); err != nil {
+		if err := s.write(atomicfile.Write, j.id+answerSuffix, j.answer, j.answer.Body); err != nil {
 			return err
 		}
 	}
@@ -69,11 +81,14 @@ func (s spool) unfinished() (jobs []*job, err error) {
 		if id, ok := strings.CutSuffix(file.Name(), uploadSuffix); ok {
 			j := &job{id: id}
 			data, err := s.read(file.Name(), &j.upload)
+			if j.upload.Data = data; err == nil {
+				jobs = append(jobs, j)
+			} else if errors.Is(err, errTorn) { // it was never accepted
+				err = s.remove(file.Name())
+			}
 			if err != nil {
 				return nil, err
 			}
-			j.upload.Data = data
-			jobs = append(jobs, j)
 		}
 	}
 	return jobs, nil
@@ -90,12 +105,12 @@ func (s spool) expire(before time.Time) error {
 	return err
 }
 
-func (s spool) write(name string, header any, content []byte) error {
-	line, err := json.Marshal(spooled{spoolVersion, header})
+func (s spool) write(save func(string, []byte, fs.FileMode) error, name string, header any, content []byte) error {
+	line, err := json.Marshal(spooled{spoolVersion, len(content), header})
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(filepath.Join(string(s), name), append(append(line, '\n'), content...), 0o600)
+	return save(filepath.Join(string(s), name), append(append(line, '\n'), content...), 0o600)
 }
 
 func (s spool) read(name string, header any) (content []byte, err error) {
@@ -108,8 +123,8 @@ func (s spool) read(name string, header any) (content []byte, err error) {
 	record := spooled{Header: header}
 	if err = json.Unmarshal(line, &record); record.Version > spoolVersion {
 		return nil, fmt.Errorf("%q has version %d, which needs a newer skillcdr", name, record.Version)
-	} else if err != nil {
-		return nil, fmt.Errorf("%q is damaged: %w", name, err)
+	} else if err != nil || len(content) != record.Size {
+		return nil, fmt.Errorf("reading %q: %w", name, errTorn)
 	}
 	return content, nil
 }
