@@ -1,7 +1,6 @@
 package intent
 
 import (
-	"bytes"
 	"path"
 	"strings"
 	"unicode/utf8"
@@ -65,11 +64,11 @@ func (f *File) identify() format.Parser {
 // decodeText returns UTF-8, or UTF-16 with a byte order mark, as text whose lines
 // end in "\n". It returns "" for anything else.
 func decodeText(raw []byte) string {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	if err != nil || bytes.IndexByte(decoded, 0) >= 0 || !utf8.Valid(decoded) {
+	decoded, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(raw))
+	if err != nil || strings.IndexByte(decoded, 0) >= 0 || !utf8.ValidString(decoded) {
 		return ""
 	}
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
+	return strings.ReplaceAll(decoded, "\r\n", "\n")
 }
 
 func (f *File) identifyText() format.Parser {

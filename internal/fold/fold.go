@@ -11,6 +11,7 @@ package fold
 
 import (
 	"sort"
+	"unsafe"
 )
 
 // String returns s folded.
@@ -46,7 +47,8 @@ func (t *Text) Span(start, end int) (int, int) {
 }
 
 func fold(s string, join bool, letters, layout *edits) string {
-	return string(foldLayout(foldLetters(s, letters), join, layout))
+	folded := foldLayout(foldLetters(s, letters), join, layout)
+	return unsafe.String(unsafe.SliceData(folded), len(folded)) // nothing else has the bytes
 }
 
 // A trail holds the edits of both passes.

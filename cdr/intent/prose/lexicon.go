@@ -23,9 +23,15 @@ var (
 	russian string
 )
 
+// slotBits leaves room for some 20,000 entries.
+const slotBits = 15
+
 // A lexicon gives the concepts of words and phrases, by the hash of their stems.
 type lexicon struct {
-	index    map[hash]uint16 // into entries
+	// slots is an open-addressed table of indexes into entries, where 0 is free.
+	// Every word of every text is looked up, which a map made a twentieth of a scan.
+	slots    [1 << slotBits]uint16
+	hashes   []hash // one for each entry
 	entries  []entry
 	concepts map[string]concept
 }
@@ -50,7 +56,7 @@ var (
 // concepts; the others translate them.
 func newLexicon(concepts map[string]concept, english string, others ...string) *lexicon {
 	const typical = 5500
-	l := &lexicon{index: make(map[hash]uint16, typical), entries: make([]entry, 1, typical), concepts: concepts}
+	l := &lexicon{hashes: make([]hash, 1, typical), entries: make([]entry, 1, typical), concepts: concepts}
 	if english != "" {
 		for c, name := range conceptNames {
 			concepts[name] = concept(c)
@@ -113,14 +119,23 @@ func (l *lexicon) addPhrase(phrase string) *entry {
 
 // entry returns the entry for a hash, and adds it if it is new.
 func (l *lexicon) entry(h hash) *entry {
-	i, ok := l.index[h]
-	if !ok {
-		i = uint16(len(l.entries))
-		l.index[h] = i
-		l.entries = append(l.entries, entry{})
+	i := l.slot(h)
+	if *i == 0 {
+		*i = uint16(len(l.entries))
+		l.hashes, l.entries = append(l.hashes, h), append(l.entries, entry{})
 	}
-	return &l.entries[i]
+	return &l.entries[*i]
 }
 
 // find returns the entry for a hash, which is empty if there is none.
-func (l *lexicon) find(h hash) *entry { return &l.entries[l.index[h]] }
+func (l *lexicon) find(h hash) *entry { return &l.entries[*l.slot(h)] }
+
+// slot returns the slot that holds a hash, or else the free one where it belongs.
+func (l *lexicon) slot(h hash) *uint16 {
+	const golden = 0x9e3779b97f4a7c15
+	for at := h * golden >> (64 - slotBits); ; at++ {
+		if i := &l.slots[at%(1<<slotBits)]; *i == 0 || l.hashes[*i] == h {
+			return i
+		}
+	}
+}

@@ -70,6 +70,12 @@ func scanWord(text string, start int) word {
 	letters, capitals := buf[:0], 0
 scan:
 	for i := start; i < len(text); {
+		if c := text[i]; c-'a' < 26 && len(letters) < maxWord { // most of any text
+			letters = append(letters, c)
+			i++
+			w.end = i
+			continue
+		}
 		r, size := rune(text[i]), 1
 		if r >= utf8.RuneSelf {
 			r, size = utf8.DecodeRuneInString(text[i:])

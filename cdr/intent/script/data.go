@@ -1,7 +1,6 @@
 package script
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -95,15 +94,15 @@ func (c *call) each(sequence value) value {
 
 func (c *call) entries(subject value) (value, bool) {
 	o := subject.object
-	if o == nil || o.isList || len(o.fields) > maxRounds || subject.name != "" {
+	if o == nil || o.isList || len(o.fields.list) > maxRounds || subject.name != "" {
 		return value{}, false
 	}
 	entries := list()
-	for _, key := range slices.Sorted(maps.Keys(o.fields)) {
+	for _, f := range o.fields.sorted() {
 		if c.method == "values" {
-			entries.object.add(o.fields[key])
+			entries.object.add(f.value)
 		} else {
-			entries.object.add(list(text(key), o.fields[key]))
+			entries.object.add(list(text(f.name), f.value))
 		}
 	}
 	entries.Value = hole.With(subject.Value, o.rest)

@@ -156,7 +156,7 @@ func (f *frame) storable(n *syntax.Node, v value) value {
 
 func (f *frame) lookUp(name string) value {
 	if s := f.scope.holder(name); s != nil {
-		return s.fields[name]
+		return *s.fields.find(name)
 	}
 	switch name {
 	case "None", "null", "undefined":
@@ -265,10 +265,8 @@ func (f *frame) anyItem(n *syntax.Node, v value) value {
 	if items := v.items(); len(items) > 0 {
 		return items[0].or(item)
 	}
-	if len(v.object.fields) == 1 {
-		for _, only := range v.object.fields {
-			return only.or(item)
-		}
+	if len(v.object.fields.list) == 1 {
+		return v.object.fields.list[0].value.or(item)
 	}
 	return item
 }
@@ -339,9 +337,9 @@ func (f *frame) update(n *syntax.Node, o *object, other value) {
 		o.add(plain(skill.Unknown(f.flat(n, other))))
 		return
 	}
-	f.steps -= len(other.object.fields) + len(other.object.items)
-	for name, field := range other.object.fields {
-		o.put(name, field)
+	f.steps -= len(other.object.fields.list) + len(other.object.items)
+	for _, field := range other.object.fields.list {
+		o.put(field.name, field.value)
 	}
 	for _, item := range other.object.items {
 		o.add(item)

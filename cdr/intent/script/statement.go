@@ -1,7 +1,6 @@
 package script
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -98,9 +97,9 @@ func (f *frame) loop(n *syntax.Node) {
 // one that stands for all.
 func (f *frame) rounds(n *syntax.Node, sequence value, keys bool) []value {
 	items := f.allItems(sequence)
-	if o := sequence.object; o != nil && !o.isList && !o.isClass && sequence.name == "" && (keys || f.isPython) && len(o.fields) <= maxRounds {
-		for _, key := range slices.Sorted(maps.Keys(o.fields)) {
-			items = append(items, text(key))
+	if o := sequence.object; o != nil && !o.isList && !o.isClass && sequence.name == "" && (keys || f.isPython) && len(o.fields.list) <= maxRounds {
+		for _, field := range o.fields.sorted() {
+			items = append(items, text(field.name))
 		}
 	}
 	switch {
@@ -200,7 +199,7 @@ func (f *frame) set(name string, v value, declares bool) {
 			s = holder
 		}
 	}
-	if old, ok := s.fields[name]; ok && !declares && (f.branches > 0 || s != f.scope) {
+	if old, ok := s.get(name); ok && !declares && (f.branches > 0 || s != f.scope) {
 		v = v.or(old)
 	}
 	s.put(name, v)

@@ -137,7 +137,7 @@ func (v value) vagueness() int {
 
 // An object is a container, a class with all of its instances, a module or a function.
 type object struct {
-	fields map[string]value
+	fields fields
 	items  []value
 	rest   skill.Value // the sources of what it holds under unknown keys
 	all    skill.Value // the sources of all that it holds
@@ -158,27 +158,27 @@ func list(items ...value) value {
 
 // role returns a value of a role, with the fields that it will need later.
 func role(name string, address, headers skill.Value) value {
-	return value{Value: hole, name: name, object: &object{fields: map[string]value{"url": plain(address), "headers": {Value: headers, object: &object{}}}}}
+	o := &object{}
+	o.put("url", plain(address))
+	o.put("headers", value{Value: headers, object: &object{}})
+	return value{Value: hole, name: name, object: o}
 }
 
 func (o *object) isEmpty() bool {
-	return len(o.fields) == 0 && len(o.items) == 0 && o.function == nil
+	return len(o.fields.list) == 0 && len(o.items) == 0 && o.function == nil
 }
 
 func (o *object) get(name string) (value, bool) {
 	if o == nil {
 		return value{}, false
 	}
-	v, ok := o.fields[name]
-	return v, ok
+	if v := o.fields.find(name); v != nil {
+		return *v, true
+	}
+	return value{}, false
 }
 
-func (o *object) put(name string, v value) {
-	if o.fields == nil {
-		o.fields = map[string]value{}
-	}
-	o.fields[name] = v
-}
+func (o *object) put(name string, v value) { o.fields.set(name, v) }
 
 // add puts in an item that has no name.
 func (o *object) add(v value) {
@@ -210,7 +210,7 @@ type scope struct {
 // holder returns the nearest scope that has a variable, or nil.
 func (s *scope) holder(name string) *scope {
 	for ; s != nil; s = s.outer {
-		if _, ok := s.fields[name]; ok {
+		if s.fields.find(name) != nil {
 			return s
 		}
 	}
