@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// paceCollector lets the heap grow between collections by half, plus a fixed
+// paceCollector lets the heap grow between collections by two fifths, plus a fixed
 // amount for each core. Go's default doubles it, which for a batch of small
 // skills means a collection every few of them, and for a large one a peak of
 // twice what is needed. GOGC and GOMEMLIMIT override this.
@@ -15,9 +15,9 @@ var paceCollector = sync.OnceValue(func() (ballast []byte) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil
 	}
-	const perCore, maxCores = 32 << 20, 8
-	debug.SetGCPercent(50)
+	const percent, perCore, maxCores = 40, 32 << 20, 8
+	debug.SetGCPercent(percent)
 	// The runtime has no setting for the fixed amount. It counts the ballast as
 	// live, and since nothing touches it, the system gives it no memory.
-	return make([]byte, 2*perCore*min(runtime.GOMAXPROCS(0), maxCores))
+	return make([]byte, perCore/percent*100*min(runtime.GOMAXPROCS(0), maxCores))
 })

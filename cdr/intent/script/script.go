@@ -26,6 +26,7 @@ const (
 	stepsPerToken = 4
 	spareSteps    = 20_000
 
+	maxKept        = 1_000_000 // tokens of the files whose trees stay, in case they are imported
 	maxImportDepth = 3
 	maxImported    = 50_000_000 // tokens of one skill's modules, counted at each import
 	maxDepth       = 4000       // nodes and calls within each other
@@ -35,6 +36,7 @@ const (
 type Reader struct {
 	trees    map[*code.Script]*syntax.Node
 	imported int
+	lowered  int // tokens
 }
 
 // LowerFile reads a script.
@@ -42,6 +44,9 @@ func (r *Reader) LowerFile(at trace.Cursor, script *code.Script) {
 	m := r.newMachine(script.Language, len(script.Tokens))
 	m.file, m.modules[at.Position().File] = script, m.global.object
 	m.run(at, r.tree(at, script))
+	if r.lowered += len(script.Tokens); r.lowered > maxKept {
+		delete(r.trees, script) // an import would parse it again
+	}
 	for _, printed := range m.printed {
 		printed.at.Output(printed.data)
 	}

@@ -124,10 +124,10 @@ func withDocument(text string, end int) int {
 
 // simplify reduces a statement that does not parse to words, pipes and lists.
 func simplify(statement string) string {
-	words := strings.FieldsFunc(statement, func(r rune) bool { return strings.ContainsRune(" \t\n'\"`(){}[]<\\!", r) })
+	words := strings.FieldsFuncSeq(statement, func(r rune) bool { return strings.ContainsRune(" \t\n'\"`(){}[]<\\!", r) })
 	var plain []string
 	afterWord := false
-	for _, word := range words {
+	for word := range words {
 		separator := word == "|" || word == "&&" || word == "||" || word == ";"
 		switch {
 		case separator && afterWord:

@@ -18,6 +18,10 @@ const maxNesting = 100
 // ErrNesting is the error for code that nests too deeply to be read.
 var ErrNesting = fmt.Errorf("%w: the code nests too deeply", format.ErrLimit)
 
+// maxBrackets is far past what a parser follows. It spares the memory for
+// the tokens of a file that would be refused anyway.
+const maxBrackets = 100_000
+
 // A Token is a stretch of a script's text.
 type Token struct {
 	Kind  Kind
@@ -85,9 +89,10 @@ type scanner struct {
 	counted int
 	pending Flags // NewLine, if the next token is to have it
 
-	depth   int
-	retries int // bytes that may yet be scanned a second time
-	err     error
+	depth    int
+	brackets int // open ones
+	retries  int // bytes that may yet be scanned a second time
+	err      error
 }
 
 func newScanner(src string, bytesPerToken int) scanner {
@@ -249,6 +254,12 @@ func (s *scanner) operator() {
 	start, c, next := s.pos, s.peek(0), s.peek(1)
 	s.pos++
 	switch c {
+	case '(', '[', '{':
+		if s.brackets++; s.brackets > maxBrackets {
+			s.err = ErrNesting
+		}
+	case ')', ']', '}':
+		s.brackets = max(s.brackets-1, 0)
 	case '.':
 		if s.at("..") {
 			s.pos += 2
