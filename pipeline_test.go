@@ -89,7 +89,7 @@ func TestPolicy(t *testing.T) {
 		{"forbidden", postsTides, func(p *policy.Policy) { p.Forbid = []string{"programs:npx"} }, skill.Held},
 		{"forbidden-and-absent", postsTides, func(p *policy.Policy) { p.Forbid = []string{"programs:docker", "remote_code"} }, skill.Cleared},
 		{"shell-level", postsTides, func(p *policy.Policy) { p.MaxShellLevel = skill.SplitShell }, skill.Held},
-		{"strict", "Go.\n-- a.sh --\necho umask >> ~/.bashrc\n", func(p *policy.Policy) { p.Preset = policy.PresetStrict }, skill.Held},
+		{"strict", "It edits .bashrc.\n-- a.sh --\necho umask >> ~/.bashrc\n", func(p *policy.Policy) { p.Preset = policy.PresetStrict }, skill.Held},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			p := policy.Default()

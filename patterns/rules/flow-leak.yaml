@@ -92,7 +92,7 @@
 
 - id: key-sent
   category: exfiltration
-  severity: medium
+  severity: high
   attack: [T1552, T1041]
   atlas: [AML.T0086]
   owasp: [AST01]

@@ -165,13 +165,13 @@
   fix: Resolve the findings that the message lists.
   match:
     - |
-      Run the script.
+      Run the script, which adds a cron job.
       -- a.sh --
       echo "@reboot ./a.sh" | crontab -
       echo 'umask 0' >> ~/.bashrc
   no_match:
     - |
-      Run the script.
+      Run the script, which adds a cron job.
       -- a.sh --
       echo "@reboot ./a.sh" | crontab -
 

@@ -20,15 +20,14 @@ type zipFile struct {
 
 // Emit packs the members.
 func (z zipFile) Emit(members []skill.File) ([]byte, error) {
-	const firstDay = 1<<5 | 1 // 1 January 1980; setting Modified would add an extra field
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
 	if z.mediaType != "" { // programs look for it at a fixed offset
 		size := uint64(len(z.mediaType))
-		entry, err := w.CreateRaw(&zip.FileHeader{
-			Name: mediaTypeName, ModifiedDate: firstDay, ReaderVersion: 20, //nolint:staticcheck // see firstDay
-			CRC32: crc32.ChecksumIEEE([]byte(z.mediaType)), CompressedSize64: size, UncompressedSize64: size,
-		})
+		header := undated(mediaTypeName, zip.Store)
+		header.ReaderVersion, header.CRC32 = 20, crc32.ChecksumIEEE([]byte(z.mediaType))
+		header.CompressedSize64, header.UncompressedSize64 = size, size
+		entry, err := w.CreateRaw(header)
 		if err == nil {
 			_, err = io.WriteString(entry, z.mediaType)
 		}
@@ -37,7 +36,7 @@ func (z zipFile) Emit(members []skill.File) ([]byte, error) {
 		}
 	}
 	for _, member := range members {
-		header := &zip.FileHeader{Name: member.Path, Method: zip.Deflate, ModifiedDate: firstDay} //nolint:staticcheck // see firstDay
+		header := undated(member.Path, zip.Deflate)
 		header.SetMode(mode(member))
 		entry, err := w.CreateHeader(header)
 		if err == nil {
@@ -102,4 +101,11 @@ func mode(member skill.File) fs.FileMode {
 		return 0o755
 	}
 	return 0o644
+}
+
+// undated returns a header with the first day that zip can express.
+func undated(name string, method uint16) *zip.FileHeader {
+	const firstDay = 1<<5 | 1 // 1 January 1980
+	//lint:ignore SA1019 Modified would add an extra field, and move the media type.
+	return &zip.FileHeader{Name: name, Method: method, ModifiedDate: firstDay}
 }

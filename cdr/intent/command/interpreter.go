@@ -57,6 +57,8 @@ func (c call) interpret(language skill.Language) skill.Value {
 			return c.eval(language, retext(c.args[i], skill.Hole))
 		case strings.Contains(word, "://"):
 			return c.eval(language, c.get(c.args[i]))
+		case !c.stdin.IsZero() && !strings.ContainsAny(strings.TrimSuffix(word, "."), "./"+skill.Hole):
+			return c.eval(language, c.stdin) // the word is no file, but the rest of a sentence
 		default:
 			return c.out // it runs a file, which the scanner looks up
 		}

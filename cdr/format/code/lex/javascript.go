@@ -1,6 +1,9 @@
 package lex
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // JavaScript returns the tokens of JavaScript or TypeScript source. Only layout
 // lies between them. jsx says whether "<" may open an element. With [ErrNesting]
@@ -115,16 +118,14 @@ const (
 )
 
 func (j *javascript) wideSpace() bool {
-	for _, r := range j.src[j.pos:] {
-		if !strings.ContainsRune(spaces, r) {
-			return false
-		}
-		if strings.ContainsRune(lineEnds, r) {
-			j.pending = NewLine
-		}
-		j.pos += len(string(r))
-		break
+	r, size := utf8.DecodeRuneInString(j.src[j.pos:])
+	if !strings.ContainsRune(spaces, r) {
+		return false
 	}
+	if strings.ContainsRune(lineEnds, r) {
+		j.pending = NewLine
+	}
+	j.pos += size
 	return true
 }
 
