@@ -55,6 +55,10 @@ func (j *javascript) code(embedded bool) {
 		case c == '`':
 			j.template(!operand)
 		case c == '/' && operand && j.attempt(j.pattern):
+			// After a function expression this would be a division, with a call inside.
+			if last == "}" && strings.ContainsAny(j.src[start:j.pos], "(`") {
+				j.tokens[len(j.tokens)-1].Kind = Invalid
+			}
 		case c == '<' && j.at("<!--"), c == '-' && j.pending != 0 && j.at("-->"):
 			j.invalid(start) // a comment in a script, and code in a module
 		case c == '<' && operand && j.jsx && j.attempt(j.element):
