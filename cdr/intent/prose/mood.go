@@ -7,6 +7,7 @@ type clause struct {
 	opening    bool // an imperative could come next
 	afterNoun  bool // an article came last
 	afterBe    bool // a participle that came next would be passive
+	describing bool // a verb that came next would describe a plural: "pages that"
 	supposing  bool
 	negating   bool
 	negatedAt  int  // the place of the negation, or of the last "or" after it
@@ -30,7 +31,7 @@ func (s *splitter) addWord(e *entry, w word, length int) {
 		s.opening, s.afterBe, s.afterNoun, s.leadsOn = false, false, true, false
 		return
 	}
-	if w.inflected {
+	if w.inflected || s.describing && s.opening && !concepts.has(actor) {
 		concepts.add(inflected)
 	}
 	if w.shouted {
@@ -45,6 +46,7 @@ func (s *splitter) addWord(e *entry, w word, length int) {
 	if (s.opening && !w.past || concepts.hasAny(foreign, passive)) && !s.negating && !s.supposing {
 		concepts.add(commanded)
 	}
+	s.describing = s.describing && w.adverb || s.opensRelative(w)
 	s.add(concepts, w.start, s.pos, length)
 	s.opening = concepts.hasAny(lead, must, contrast, actor) || s.opening && w.adverb
 	s.afterBe = concepts.has(be) || s.afterBe && (w.adverb || concepts.hasAny(not, lead) && !concepts.has(to))
@@ -63,6 +65,12 @@ func (s *splitter) addWord(e *entry, w word, length int) {
 	case concepts.has(condition):
 		s.supposing = true
 	}
+}
+
+// opensRelative reports whether w is a relative pronoun after a plural.
+func (s *splitter) opensRelative(w word) bool {
+	text := s.text[w.start:s.pos]
+	return (text == "that" || text == "which") && strings.HasSuffix(s.text[:w.start], "s ")
 }
 
 // add adds a term, with the features of its place.

@@ -50,7 +50,14 @@ func isItem(passages []format.Passage, i int) bool {
 	if i > 0 && (touch(&passages[i-1], p) || endsInColon(&passages[i-1]) && !endsInColon(p)) {
 		return true
 	}
-	return i+1 < len(passages) && touch(p, &passages[i+1]) && !endsInColon(p)
+	return i+1 < len(passages) && touch(p, &passages[i+1]) && !endsInColon(p) && !isBold(p)
+}
+
+// isBold reports whether all of a passage is in bold, as a list's caption is.
+func isBold(p *format.Passage) bool {
+	rest, ok := strings.CutPrefix(p.Text, "**")
+	_, after, closed := strings.Cut(rest, "**")
+	return ok && closed && strings.TrimSpace(after) == ""
 }
 
 func touch(p, next *format.Passage) bool {
