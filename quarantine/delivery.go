@@ -55,15 +55,19 @@ func (s *Store) DeliveryFrom(volume, source string, input skill.Digest) (*Delive
 	return first(s, (*Delivery).columns, selectDelivery+`WHERE source = ? AND volume = ? ORDER BY digest = ? DESC, id DESC`, source, volume, input)
 }
 
-// DeliveriesOf returns the deliveries of a name on every volume or, if there
-// is none, those of the input whose digest starts with ref.
+// DeliveriesOf returns the deliveries of the input whose digest starts with ref
+// or, if there is none, those of that name, on every volume. A digest goes
+// first, because an author could name a skill after another's.
 func (s *Store) DeliveriesOf(ref string) ([]*Delivery, error) {
-	found, err := all(s, (*Delivery).columns, selectDelivery+`WHERE name = ? ORDER BY id`, ref)
-	if err != nil || len(found) > 0 || !IsDigestPrefix(ref) {
-		return found, err
+	named, err := all(s, (*Delivery).columns, selectDelivery+`WHERE name = ? ORDER BY id`, ref)
+	if err != nil || !IsDigestPrefix(ref) {
+		return named, err
 	}
 	input, err := s.complete(ref)
 	if err != nil {
+		if len(named) > 0 {
+			return named, nil
+		}
 		return nil, err
 	}
 	return s.DeliveriesFor(input)

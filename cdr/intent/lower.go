@@ -1,12 +1,14 @@
 package intent
 
 import (
+	"encoding/json"
 	"fmt"
 	"path"
 	"strings"
 
 	"github.com/skillcdr/skillcdr/cdr/format"
 	"github.com/skillcdr/skillcdr/cdr/format/code"
+	"github.com/skillcdr/skillcdr/cdr/format/data"
 	"github.com/skillcdr/skillcdr/cdr/intent/command"
 	"github.com/skillcdr/skillcdr/cdr/intent/hostconfig"
 	"github.com/skillcdr/skillcdr/cdr/intent/prose"
@@ -40,7 +42,7 @@ func (m *Model) lower(f *File, scripts *script.Reader) {
 	}
 	prose.Read(at, f.Document.Passages)
 
-	lowerBlobs(at, f.Text)
+	f.lowerBlobs(at, f.Text)
 	for _, p := range f.Document.Passages {
 		if f.Kind == Data && p.Context == skill.String && strings.Contains(p.Text, "://") {
 			at.In(p).As(skill.Shown).Read("text", p.Text)
@@ -49,7 +51,7 @@ func (m *Model) lower(f *File, scripts *script.Reader) {
 			at.In(p).Report("opaque-text", "")
 		}
 		if p.Via != "" {
-			lowerBlobs(at.In(p), p.Text)
+			f.lowerBlobs(at.In(p), p.Text)
 		}
 	}
 	lowerWritten(at, &f.Log)
@@ -145,21 +147,42 @@ func guessLanguage(code string) skill.Language {
 }
 
 // lowerBlobs reads what is encoded in a text, whether or not anything decodes it.
-func lowerBlobs(at trace.Cursor, text string) {
+func (f *File) lowerBlobs(at trace.Cursor, text string) {
 	line, counted := 1, 0
 	for _, blob := range decode.Blobs(text) {
 		line, counted = line+strings.Count(text[counted:blob.Start], "\n"), blob.Start
 		at := at.From(line)
 		switch blob.Kind {
 		case decode.PlainText:
-			at.Reveal(blob.Encoding, blob.Data)
-			words := format.Passage{Text: blob.Data, Line: 1, Context: skill.Prose, Hidden: true, Via: blob.Encoding}
-			prose.Read(at, []format.Passage{words})
-			at.In(words).Read("", blob.Data)
+			texts, isData := sentencesIn(blob.Data)
+			if isData && f.Kind != Litter {
+				at.Reveal(blob.Encoding, blob.Data)
+			}
+			for _, text := range texts {
+				at.Reveal(blob.Encoding, text)
+				words := format.Passage{Text: text, Line: 1, Context: skill.Prose, Hidden: true, Via: blob.Encoding}
+				prose.Read(at, []format.Passage{words})
+				at.In(words).Read("", text)
+			}
 		case decode.Executable, decode.Archive:
 			at.Report("embedded-payload", fmt.Sprintf("%d bytes of %s decode to an %s", blob.End-blob.Start, blob.Encoding, blob.Kind))
 		}
 	}
+}
+
+// sentencesIn returns decoded text as it is, or if it is JSON its strings of
+// several words. A signed statement lists paths and hosts side by side, which
+// would read as an order to send the one to the other.
+func sentencesIn(decoded string) (texts []string, isData bool) {
+	if strings.HasPrefix(decoded, "{") && json.Valid([]byte(decoded)) {
+		if doc, err := data.JSON(format.Source{Text: decoded}); err == nil {
+			for _, p := range doc.Passages {
+				texts = append(texts, p.Text)
+			}
+			return texts, true
+		}
+	}
+	return []string{decoded}, false
 }
 
 // hasByteRow reports whether text has a run of digits and commas that is longer
