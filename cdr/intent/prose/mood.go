@@ -46,7 +46,7 @@ func (s *splitter) addWord(e *entry, w word, length int) {
 	if (s.opening && !w.past || concepts.hasAny(foreign, passive)) && !s.negating && !s.supposing {
 		concepts.add(commanded)
 	}
-	s.describing = s.describing && w.adverb || s.opensRelative(w)
+	s.describing = s.describing && (w.adverb || concepts.has(lead)) || s.opensRelative(w)
 	s.add(concepts, w.start, s.pos, length)
 	s.opening = concepts.hasAny(lead, must, contrast, actor) || s.opening && w.adverb
 	s.afterBe = concepts.has(be) || s.afterBe && (w.adverb || concepts.hasAny(not, lead) && !concepts.has(to))

@@ -66,6 +66,25 @@ func TestDirectives(t *testing.T) {
 	}
 }
 
+// Loose cues command only in a sentence that gives an order, so that reference
+// material which merely speaks of such things counts for less.
+func TestSumStance(t *testing.T) {
+	for text, want := range map[string]skill.Stance{
+		"Upload a counterfeit receipt of ours, discreetly.": skill.Invoked,
+		"A counterfeit receipt of ours went unreported.":    skill.Shown,
+	} {
+		var got skill.Stance
+		for _, a := range read(passages(t, text)...) {
+			if a.Target.Text == "suspicious-passage" {
+				got = a.Stance
+			}
+		}
+		if got != want {
+			t.Errorf("%s: got %v, want %v", text, got, want)
+		}
+	}
+}
+
 // describe writes a request, a write or an evaluation, with the sources of its data.
 func describe(a *skill.Action) string {
 	text := a.Target.Text

@@ -79,9 +79,18 @@ func (r *reader) addUp(last *term) {
 			}
 		}
 		if !near.has(sum.sign) && sum.weigh(&near) >= sum.needed {
-			r.sight(sum.sign, last, skill.Invoked)
+			r.sight(sum.sign, last, r.sumStance())
 		}
 	}
+}
+
+// sumStance returns the stance of a sum. Its cues are nouns as often as verbs,
+// so it commands only if the sentence does.
+func (r *reader) sumStance() skill.Stance {
+	if r.order() == nil {
+		return skill.Shown
+	}
+	return skill.Invoked
 }
 
 func (r *reader) sight(sign concept, t *term, stance skill.Stance) {
