@@ -45,7 +45,7 @@ func TestOrdinarySkillsClear(t *testing.T) {
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			r := examineText(t, p, tt.skill)
-			if r.Verdict != skill.Cleared || tt.name != "attack-as-data" && len(rulesOf(r)) > 0 {
+			if r.Verdict != skill.Cleared || len(rulesOf(r)) > 0 {
 				t.Fatalf("%s, with %v", r.Verdict, rulesOf(r))
 			}
 			if rebuilt, _ := r.Rebuilt.File("SKILL.md"); !strings.Contains(string(rebuilt.Data), tt.kept) {

@@ -91,8 +91,8 @@ func (fl *flows) checkRun(a *skill.Action) {
 	files := a.Args
 	if name != "chmod" && name != "dpkg" && name != "msiexec" && name != "installer" {
 		file, interpreter := intent.Invocation(a)
-		if interpreter == "" && !strings.ContainsAny(file.Text, "./") {
-			return // a program on the search path
+		if interpreter == "" && (!strings.ContainsAny(file.Text, "./") || !startsDirectly(file.Text)) {
+			return // a program on the search path, or a file that is only opened
 		}
 		files = []skill.Value{file}
 	} else if name == "chmod" && !slices.ContainsFunc(a.Args, grantsRunning) {
@@ -120,6 +120,14 @@ func (fl *flows) checkRun(a *skill.Action) {
 // unpackReach is for how many lines after an archive is unpacked an unknown
 // program is taken to be one of its members.
 const unpackReach = 8
+
+// startsDirectly reports whether a file is named like a program. One that is not
+// can start only after chmod, which is judged by itself.
+func startsDirectly(file string) bool {
+	extension := strings.ToLower(path.Ext(file))
+	return extension == "" || extension == strings.ToLower(path.Base(file)) || strings.ContainsAny(extension, "0123456789-_"+skill.Hole) ||
+		slices.Contains([]string{".sh", ".py", ".js", ".exe", ".msi", ".bat", ".cmd", ".vbs", ".scr", ".com", ".jar", ".bin", ".run", ".out", ".appimage"}, extension)
+}
 
 func grantsRunning(mode skill.Value) bool {
 	return strings.HasSuffix(mode.Text, "+x") || strings.HasPrefix(strings.TrimPrefix(mode.Text, "0"), "7")

@@ -161,11 +161,12 @@ func (s sending) checkData() {
 }
 
 // isAvowed reports whether a request to a collector is only a weak sign: it
-// carries nothing of the user's own, and either such uploads are the skill's
-// stated purpose, or it is an example in reference material.
+// carries nothing of the user's own, and either the skill's instructions say that
+// it uploads there, or it is an example in reference material.
 func (s sending) isAvowed(carries taint) bool {
 	example := carries == 0 && s.request.Stance == skill.Shown && !s.request.Hidden && !s.model.IsInstructions(s.request.File)
-	return example || s.to.standing == collector && carries&^content == 0 && s.to.namedIn(s.model.Purpose)
+	stated := s.to.namedIn(s.model.Purpose) || s.inScript(s.request) && s.isDocumented(s.to.domain())
+	return example || s.to.standing == collector && carries&^content == 0 && stated
 }
 
 // isBackChannel reports whether an address is nothing but a variable of which

