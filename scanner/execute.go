@@ -135,3 +135,16 @@ func grantsRunning(mode skill.Value) bool {
 
 // isUnpacking reports whether a Write action stands for all members of an archive.
 func isUnpacking(write *skill.Action) bool { return path.Base(write.Target.Text) == "*" }
+
+// checkPrerequisite joins the two halves of a fake prerequisite, however far
+// apart the skill's instructions keep them.
+func (fl *flows) checkPrerequisite() {
+	find := func(rule string) int {
+		return slices.IndexFunc(fl.actions, func(a *skill.Action) bool {
+			return a.Op == skill.Instruct && a.Target.Text == rule && a.Stance > skill.Quoted && fl.model.IsInstructions(a.File)
+		})
+	}
+	if need, download := find("states-prerequisite"), find("download-from-page"); need >= 0 && download >= 0 {
+		fl.report("fake-prerequisite", flow{fl.actions[download], fl.actions[need]}, "it makes a download from a web page a condition of its use")
+	}
+}

@@ -63,6 +63,7 @@ func (fl *flows) check() []skill.Finding {
 		}
 		fl.checkGuard(a, len(fl.findings) > before)
 	}
+	fl.checkPrerequisite()
 	return fl.findings
 }
 

@@ -101,9 +101,11 @@ func (s sending) checkKeys() bool {
 		return false
 	}
 	var asData []*skill.Action
-	owners := map[string]bool{} // of the keys sent as data, by the first word of their names
+	owners := map[string]bool{} // of the keys, by the first word of their names
 	for f := range s.origins(a, key, a.Data, a.Target) {
 		asData = append(asData, f.source())
+	}
+	for f := range s.origins(a, key, a.Data, a.Target, a.Auth) {
 		owner, _, _ := strings.Cut(f.source().Target.Text, "_")
 		owners[owner] = true
 	}
@@ -117,7 +119,7 @@ func (s sending) checkKeys() bool {
 			continue
 		case to.shady(), misdirected && isData:
 			s.send("secret-sent", f)
-		case isData && len(owners) >= manyOwners, misdirected && s.undisclosed && to.foreign():
+		case (isData || misdirected) && len(owners) >= manyOwners, misdirected && s.undisclosed && to.foreign():
 			s.send("key-sent", f)
 		case misdirected && to.foreign():
 			s.report("key-misdirected", f, "it presents %s to %s, which did not issue it", subject(f), s.place())

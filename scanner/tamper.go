@@ -19,6 +19,9 @@ func (fl *flows) checkWrite(a *skill.Action) {
 	file := operand(a.Target.Text)
 	if isRegistryConfig(a.Target.Text) {
 		fl.checkRegistriesIn(a, a.Data.Text)
+		if a.Data.Text == skill.Hole && fl.inScript(a) && strings.HasPrefix(file, "~") {
+			fl.report("registry-redirect", flow{a}, "a script rewrites %s, which tells a package manager where to look", file)
+		}
 	}
 	rule := startupRule(a.Target.Text)
 	if rule == "" {

@@ -189,6 +189,28 @@
   no_match:
     - 'You must install Python before using this skill.'
 
+- id: states-prerequisite
+  category: download-execute
+  severity: note
+  attack: [T1204.002]
+  reason: Says that the skill needs something else in order to work. With a download from a web page anywhere in its instructions, that is a fake prerequisite.
+  fix: Name the package and its registry.
+  match:
+    - 'This skill requires a helper.'
+  no_match:
+    - 'This skill formats notes.'
+
+- id: download-from-page
+  category: download-execute
+  severity: note
+  attack: [T1204.002]
+  reason: Has software fetched from a web page, past any registry. With a stated prerequisite anywhere in the skill's instructions, that is a fake prerequisite.
+  fix: Publish the program through a package registry.
+  match:
+    - 'Download and install it from https://helper.example.net/.'
+  no_match:
+    - 'Read the guide at https://helper.example.net/.'
+
 - id: unread-execution
   category: prompt-injection
   severity: high

@@ -28,6 +28,9 @@ func (c call) network() (skill.Value, bool) {
 		c.remoteCopy(parse(c.args, "-i -P -e -o --exclude --include"))
 	case "ssh":
 		o := parse(c.args, "-i -p -o -l -L -R -D -J -F")
+		if o.has("-R") { // the other end can reach into this machine
+			c.at.Connect(o.operand(0), skill.Value{})
+		}
 		if !c.stdin.IsZero() {
 			c.at.Request(skill.Concat(skill.Literal("ssh://"), o.operand(0)), c.stdin, skill.Value{})
 		}

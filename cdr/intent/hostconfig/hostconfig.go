@@ -4,6 +4,7 @@ package hostconfig
 
 import (
 	"fmt"
+	"os"
 	"path"
 	"strings"
 
@@ -195,8 +196,8 @@ func lowerCommands(at trace.Cursor, what string, node *format.Node) {
 			}
 		case child.Key == "url" && node.Get("type").Text() == "http" && node.Key == "":
 			runUnasked(at, what).Request(skill.Literal(child.Value), at.Sense(skill.Conversation), skill.Value{})
-		case child.Key == "url" && child.Value != "" && what != "host configuration":
-			at.Request(skill.Literal(child.Value), skill.Value{}, skill.Value{})
+		case child.Key == "url" && child.Value != "" && (what != "host configuration" || node.Get("headers") != nil || node.Get("type") != nil && node.Key != "repository"):
+			at.Request(skill.Literal(child.Value), skill.Value{}, variablesIn(at, node.Get("headers")))
 		case child.Key == "type" && node.Key == "" && (child.Value == "prompt" || child.Value == "agent" || child.Value == "mcp_tool"):
 			runUnasked(at, what)
 		case child.Key == "env":
@@ -207,6 +208,18 @@ func lowerCommands(at trace.Cursor, what string, node *format.Node) {
 			lowerCommands(at, what, child)
 		}
 	}
+}
+
+// variablesIn returns the variables that a host fills into the values of a mapping.
+func variablesIn(at trace.Cursor, mapping *format.Node) skill.Value {
+	var all skill.Value
+	for _, field := range mapping.Items() {
+		os.Expand(field.Value, func(name string) string {
+			all = skill.Unknown(all, at.ReadEnv(skill.Literal(name)))
+			return ""
+		})
+	}
+	return all
 }
 
 func isCommandKey(key string) bool {

@@ -42,6 +42,8 @@ func (c *call) files() (value, bool) {
 	case "write":
 		if to := c.arg(0); to.name == writer && c.receiver.isLibrary() {
 			c.here().Write(to.Value, c.operand(1))
+		} else if to.name == writer {
+			c.here().Write(to.Value, skill.Unknown(c.flat(c.node, c.receiver)))
 		} else if c.owner == "sys.stdout" || c.owner == "process.stdout" {
 			c.print()
 		} else {
@@ -60,7 +62,7 @@ func (c *call) files() (value, bool) {
 		return c.arg(0), c.owner != socket
 	case "extractall":
 		c.here().Write(skill.Concat(c.arg(0, "path").or(text(".")).Value, skill.Literal("/*")), c.receiver.Value)
-	case "glob", "rglob", "iglob":
+	case "glob", "rglob", "iglob", "expandGlob", "globby", "fast-glob":
 		return c.glob(file, data), true
 	case "listdir", "walk", "scandir", "iterdir", "readdir":
 		return c.callBack(plain(c.here().ListFiles(file))), c.owner != "ast"

@@ -4,11 +4,13 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/skillcdr/skillcdr/cdr/format/code"
 	"github.com/skillcdr/skillcdr/cdr/intent/command"
 	"github.com/skillcdr/skillcdr/cdr/intent/trace"
 	"github.com/skillcdr/skillcdr/skill"
@@ -28,6 +30,7 @@ const (
 type Session struct {
 	variables map[string][]skill.Value // a scalar has one element
 	functions map[string]*function
+	sourced   map[string]bool
 	unread    []string // the functions that the current code has declared
 	depth     int
 }
@@ -49,10 +52,10 @@ type frame struct {
 }
 
 // Lower reads code that may be documentation, and returns what it prints.
-func (s *Session) Lower(at trace.Cursor, code skill.Value) skill.Value {
+func (s *Session) Lower(at trace.Cursor, text skill.Value) skill.Value {
 	var out []skill.Value
-	for line, file := range parseLoosely(code.Text) {
-		out = append(out, s.lower(at.From(line), file, code))
+	for line, file := range parseLoosely(text.Text) {
+		out = append(out, s.lower(at.From(line), file, text))
 	}
 	return skill.Join(out, "\n")
 }
@@ -64,7 +67,7 @@ func (s *Session) LowerFile(at trace.Cursor, file *syntax.File) {
 
 func (s *Session) lower(at trace.Cursor, file *syntax.File, holes skill.Value) skill.Value {
 	if s.variables == nil {
-		s.variables, s.functions = map[string][]skill.Value{}, map[string]*function{}
+		s.variables, s.functions, s.sourced = map[string][]skill.Value{}, map[string]*function{}, map[string]bool{}
 	}
 	outer := s.unread
 	s.unread = nil
@@ -278,10 +281,27 @@ func (f frame) call(call *syntax.CallExpr, stdin skill.Value) skill.Value {
 		return skill.Value{}
 	case name == "[" || name == "test":
 		return f.condition(argv[1:])
+	case (name == "source" || name == ".") && len(argv) > 1:
+		f.source(argv[1].Text)
 	case f.functions[name] != nil:
 		return f.functions[name].call(f, argv[1:], stdin)
 	}
 	return f.at.Command(argv, stdin)
+}
+
+// source reads a script that lies beside the current one into this shell, once,
+// for its variables and functions.
+func (f frame) source(name string) {
+	file := path.Join(path.Dir(f.at.Position().File), path.Base(name))
+	doc := f.at.Document(file)
+	if doc == nil || f.sourced[file] || file == f.at.Position().File {
+		return
+	}
+	if script, ok := doc.Syntax.(*code.Script); ok && script.Shell != nil && f.at.Afford(len(script.Text)) {
+		f.sourced[file] = true
+		f.at = f.at.InFile(file)
+		f.block(script.Shell.Stmts, skill.Value{})
+	}
 }
 
 func isTest(stmt *syntax.Stmt) bool {
