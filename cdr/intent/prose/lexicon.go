@@ -29,7 +29,7 @@ const slotBits = 15
 // A lexicon gives the concepts of words and phrases, by the hash of their stems.
 type lexicon struct {
 	// slots is an open-addressed table of indexes into entries, where 0 is free.
-	// Every word of every text is looked up, which a map made a twentieth of a scan.
+	// Every word of every text is looked up, so a miss must be cheap.
 	slots    [1 << slotBits]uint16
 	hashes   []hash // one for each entry
 	entries  []entry
