@@ -40,8 +40,8 @@ var parts = []struct {
 }{
 	{"typical", (*bench).typical},
 	{"corpus", (*bench).wholeCorpus},
-	{"large", (*bench).large},
 	{"limits", (*bench).limits},
+	{"large", (*bench).large},
 	{"ledger", (*bench).ledger},
 	{"digest", (*bench).digest},
 }
