@@ -134,6 +134,7 @@ func TestUnfinishedExaminationIsIncomplete(t *testing.T) {
 		p.Examine(ended, bundleOf("Go.\n"), skillcdr.Circumstances{}),
 		p.Examine(t.Context(), tooLarge, skillcdr.Circumstances{}),
 		examineText(t, p, "Go.\n-- a.sh --\n"+strings.Repeat("$(", 100_000)),
+		examineText(t, p, "Go.\n-- a.sh --\n"+strings.Repeat("a &&\n", 110_000)+"a\n"),
 	} {
 		if r.Verdict != skill.Held || !r.Incomplete || r.Rebuilt != nil {
 			t.Errorf("%s, incomplete %t, with %v", r.Verdict, r.Incomplete, rulesOf(r))

@@ -23,6 +23,9 @@ const (
 // comments. The tree is shallow enough to walk by recursion: a script that nests
 // more deeply gives an error that wraps [format.ErrLimit].
 func ParseShell(text string) (*syntax.File, error) {
+	if hasLongChain(text) {
+		return nil, lex.ErrNesting
+	}
 	file, err := parseDialect(text, syntax.LangBash)
 	if _, zsh := errors.AsType[syntax.LangError](err); zsh {
 		if file, err := parseDialect(text, syntax.LangZsh); err == nil {
@@ -86,4 +89,24 @@ func tooDeep(file *syntax.File) bool {
 		return true
 	})
 	return found
+}
+
+// hasLongChain reports whether one statement may be a chain of so many commands
+// that its tree, which would be too deep anyway, is not worth building. The
+// parser makes such a chain without recursion, so a shallowReader misses it.
+func hasLongChain(text string) bool {
+	const maxOperators = 100_000
+	if len(text) < maxOperators {
+		return false
+	}
+	operators := 0
+	for line := range strings.Lines(text) {
+		if operators += strings.Count(line, "&&") + strings.Count(line, "|"); operators > maxOperators {
+			return true
+		}
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !strings.ContainsAny(line[len(line)-1:], `&|\`) {
+			operators = 0
+		}
+	}
+	return false
 }
