@@ -16,7 +16,7 @@ import (
 )
 
 // A Parser reads one kind of file. After an error the file is unrebuilt and
-// holds the skill, and its text, if it has any, is still scanned.
+// holds the skill. Short of a limit its text, if it has any, is still scanned.
 type Parser func(Source) (*Document, error)
 
 // ErrLimit is wrapped by the error for a file that is past a stated limit,

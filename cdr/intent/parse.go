@@ -129,11 +129,16 @@ func isExecutable(data []byte) bool {
 		func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) })
 }
 
-// refuse marks a file as unparsed. Its text is still read, as plain words.
+// refuse marks a file as unparsed. Its text is still read, as plain words,
+// unless it is past a limit: that refusal is final, and has to be quick.
 func (f *File) refuse(rule, message string) {
 	f.report(rule, 0, message)
 	f.Unparsed = true
 	f.Document = &format.Document{}
+	if rule == skill.Incomplete {
+		f.Text = ""
+		return
+	}
 	if plain, err := text.Parse(format.Source{File: f.File, Text: f.Text}); err == nil {
 		f.Document.Passages = plain.Passages
 		f.Document.Lines = make([]skill.Context, len(plain.Lines))
