@@ -58,10 +58,19 @@ func (fl *flows) checkEval(a *skill.Action) {
 	}
 }
 
-// isTemplate reports whether code is fixed apart from some of its operands.
+// isTemplate reports whether code is fixed apart from some of its operands. An
+// unknown part where a statement starts is code, not an operand.
 func isTemplate(code string) bool {
 	fixed, _, open := strings.Cut(code, skill.Hole)
-	return open && strings.ContainsAny(strings.TrimLeft(fixed, " \n"), " =(")
+	if !open || !strings.ContainsAny(strings.TrimLeft(fixed, " \n"), " =(") {
+		return false
+	}
+	for before := range strings.SplitSeq(code[:strings.LastIndex(code, skill.Hole)], skill.Hole) {
+		if before = strings.TrimRight(before, " \t"); before != "" && strings.ContainsAny(before[len(before)-1:], ";\n&|") {
+			return false
+		}
+	}
+	return true
 }
 
 // checkDownload judges a flow from a request to the running of its answer.
@@ -74,7 +83,6 @@ func (fl *flows) checkDownload(f flow) {
 		fl.remoteCode = append(fl.remoteCode, address)
 	}
 	switch {
-	case strings.HasPrefix(address, "...") && !fl.inScript(request): // an ellipsis in a document
 	case from.standing == local, fl.pinned[request] && !from.shady(), isInstaller(request.Target.Text, fl.scanner.policy):
 	case from.shady():
 		fl.report("untraceable-download-run", f, "it runs what it downloads from %s", address)

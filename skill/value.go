@@ -8,6 +8,10 @@ import (
 // Hole stands in a [Value]'s text for a part that is known only at run time.
 const Hole = "…"
 
+// Cut is the [Hole] that ends a text which grew past its bound. What would have
+// followed is known to the skill's author and to nobody else.
+const Cut = Hole + "\uFFFF"
+
 // Bounds on a value, so that a loop or a doubling cannot make one grow forever.
 const (
 	maxValueText    = 1 << 20
@@ -50,7 +54,7 @@ func Join(parts []Value, sep string) Value {
 			text.WriteString(sep)
 		}
 		if text.Len()+len(p.Text) > maxValueText {
-			text.WriteString(Hole)
+			text.WriteString(Cut)
 			break
 		}
 		text.WriteString(p.Text)

@@ -1,13 +1,16 @@
 package shell
 
 import (
+	"errors"
 	"iter"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/skillcdr/skillcdr/cdr/format"
 	"github.com/skillcdr/skillcdr/cdr/format/code"
+	"github.com/skillcdr/skillcdr/cdr/intent/trace"
 	"github.com/skillcdr/skillcdr/skill"
 )
 
@@ -19,18 +22,24 @@ const (
 
 // parseLoosely yields the parts of documentation that parse, each with the line
 // on which it starts. A syntax error costs only the structure of the text
-// around it: every command is still yielded.
-func parseLoosely(text string) iter.Seq2[int, *syntax.File] {
+// around it: every command is still yielded. Code past a limit is reported.
+func parseLoosely(at trace.Cursor, text string) iter.Seq2[int, *syntax.File] {
 	return func(yield func(int, *syntax.File) bool) {
 		text = fillPlaceholders(dropPrompts(text))
 		if file, err := code.ParseShell(text); err == nil {
 			yield(1, file)
 			return
+		} else if errors.Is(err, format.ErrLimit) {
+			at.Report(skill.Incomplete, err.Error())
+			return
 		}
 		for line := 1; text != ""; {
 			statement := text[:withDocument(text, statementEnd(text))]
 			file, err := code.ParseShell(statement)
-			if err != nil {
+			if errors.Is(err, format.ErrLimit) {
+				at.Line(line).Report(skill.Incomplete, err.Error())
+				return
+			} else if err != nil {
 				file, err = code.ParseShell(simplify(statement))
 			}
 			if err == nil && !yield(line, file) {

@@ -54,7 +54,7 @@ type frame struct {
 // Lower reads code that may be documentation, and returns what it prints.
 func (s *Session) Lower(at trace.Cursor, text skill.Value) skill.Value {
 	var out []skill.Value
-	for line, file := range parseLoosely(text.Text) {
+	for line, file := range parseLoosely(at, text.Text) {
 		out = append(out, s.lower(at.From(line), file, text))
 	}
 	return skill.Join(out, "\n")

@@ -3,6 +3,7 @@ package trace
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/skillcdr/skillcdr/skill"
 )
@@ -103,6 +104,9 @@ func (c Cursor) Run(program skill.Value, args []skill.Value, stdin skill.Value) 
 // what it prints.
 func (c Cursor) Eval(language skill.Language, code skill.Value) skill.Value {
 	c.record(skill.Action{Op: skill.Eval, Target: skill.Literal(string(language)), Data: code})
+	if strings.Contains(code.Text, skill.Cut) {
+		c.Report(skill.Incomplete, "the code that is run is built from too much text to follow")
+	}
 	if code.Text == "" || code.Text == skill.Hole || !c.Afford(parsedCost*len(code.Text)) {
 		return skill.Unknown()
 	}
